@@ -1,0 +1,126 @@
+"""The rings and bands of the cost over a region."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from sgdviz.core.data import Floats
+from sgdviz.race.problem import Problem
+from sgdviz.race.region import Region
+
+_INNERMOST = 1 / 55
+_FEWEST_RINGS = 7
+_LOSSES_PER_SLICE = 500_000
+
+
+@dataclass(frozen=True)
+class Quality:
+    cells: int
+    records: int
+
+
+COARSE = Quality(cells=40, records=120)
+SHARP = Quality(cells=110, records=3_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    costs: list[float]
+    rings: list[list[Floats]]
+    """For each cost, from the lowest, its lines."""
+    bands: list[list[Floats]]
+    """The outlines of the ground below the first ring, between each two, and above the last."""
+
+
+def sample_size(problem: Problem, quality: Quality = SHARP) -> int | None:
+    """How many records the contours rest on, if not on all."""
+    # A wave's rows share their sines, so it can afford far more records.
+    size = quality.records * (1 if problem.objective.model.convex else 10)
+    return None if problem.objective.cost_is_cheap or problem.n <= size else size
+
+
+def trace_contours(
+    problem: Problem, region: Region, ring_ratio: float, quality: Quality
+) -> Generator[None, None, Contours]:
+    """In a bowl, each ring is `ring_ratio` times as wide as the one inside it."""
+    objective, best = problem.objective, problem.best_fit
+    convex = objective.model.convex
+    w, b = _grid(problem, region, quality.cells)
+    sample = objective.sample(sample_size(problem, quality) or problem.n)
+    rows = (
+        len(w)
+        if objective.cost_is_cheap
+        else max(1, _LOSSES_PER_SLICE // (sample.n * (b.shape[1] if convex else 1)))
+    )
+    cost = np.empty(b.shape)
+    for first in range(0, len(w), rows):
+        cost[first : first + rows] = sample.cost(w[first : first + rows], b[first : first + rows])
+        yield None
+    if sample is not objective and best and convex:
+        # A sample has a best fit of its own. Tilt it away, so that the rings centre on the true one.
+        by_w, by_b = sample.gradient(best.w, best.b)
+        cost += best.cost - sample.cost(best.w, best.b) - by_w * (w - best.w) - by_b * (b - best.b)
+
+    floor = best.cost if best else 0.0
+    # Near a minimum the root of the excess is straight, so interpolating it keeps small rings round.
+    height = np.sqrt(np.clip(cost - floor, 0, 1e300))
+    costs = _ring_costs(height, floor, ring_ratio if convex else None)
+    levels = [-1.0, *(math.sqrt(each - floor) for each in costs), math.inf]
+    tracer: Any = contourpy.contour_generator(
+        np.broadcast_to(w, b.shape), b, height, line_type="Separate", fill_type="OuterOffset"
+    )
+    bands = [
+        [outline for points, starts in zip(*band, strict=True) for outline in np.split(points, starts[1:-1])]
+        for band in tracer.multi_filled(levels)
+    ]
+    return Contours(costs, tracer.multi_lines(levels[1:-1]), bands)
+
+
+def _grid(problem: Problem, region: Region, cells: int) -> tuple[Floats, Floats]:
+    """A column of b for each w. In a bowl the grid is finest along the valley floor, however thin that is."""
+    best, hessian = problem.best_fit, problem.objective.hessian
+    if best is None or hessian is None or not problem.objective.model.convex or hessian[1, 1] <= 0:
+        w = np.linspace(region.w_low, region.w_high, 2 * cells)[:, None]
+        return w, np.linspace(region.b_low, region.b_high, cells) + 0 * w
+    slope = -hessian[0, 1] / hessian[1, 1]
+    w = _graded(region.w_low, region.w_high, np.array([best.w]), cells).T
+    return w, _graded(region.b_low, region.b_high, best.b + slope * (w[:, 0] - best.w), cells)
+
+
+def _graded(low: float, high: float, finest: Floats, cells: int) -> Floats:
+    """A row of points from low to high for each of `finest`, closest together there."""
+    margin = (high - low) / 100
+    middle = np.clip(finest, low, high)[:, None]
+    steps = np.linspace(-1, 1, cells + 1)
+    return np.asarray(
+        middle + np.abs(steps) ** 1.5 * (np.where(steps < 0, low - margin, high + margin) - middle)
+    )
+
+
+def _ring_costs(height: Floats, floor: float, ratio: float | None) -> list[float]:
+    """Round costs from one fixed ladder, so that the rings stay put while the view moves."""
+    high = float(height.max())
+    low = max(float(height.min()), high * _INNERMOST)
+    if not high > low * (1 + 1e-9) or high**2 < floor * 1e-13:
+        return []
+    if ratio:
+        rung = math.log(ratio)
+        while math.log(high / low) < _FEWEST_RINGS * rung:
+            rung /= 2
+        heights = np.exp(np.arange(math.ceil(math.log(low) / rung), math.log(high) / rung + 1) * rung)
+    else:
+        # Shallow valleys lie close to the plateau's cost, where equal areas put most rings.
+        heights = np.unique([*np.quantile(height, np.linspace(0, 1, 11)), *np.linspace(low, high, 8)])
+    excesses = heights**2
+    gaps = np.diff(excesses, prepend=0)
+    rounded = (
+        round(floor + excess, -math.floor(math.log10(gap / 2)))
+        for excess, gap in zip(
+            excesses.tolist(), np.maximum(gaps, np.roll(gaps, -1) / 2).tolist(), strict=True
+        )
+    )
+    return sorted({cost for cost in rounded if floor + low**2 < cost < floor + high**2})

@@ -1,0 +1,95 @@
+"""The changes that controls make. Each takes a scene whose defaults are filled in, and returns another."""
+
+from typing import Any
+
+from sgdviz.lessons.columns import Columns
+from sgdviz.lessons.kinds import ALL
+from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene
+from sgdviz.race.clock import Clock
+from sgdviz.race.numbers import round_down
+from sgdviz.race.plan import methods_of
+
+_FIRST_TIME = 200
+_SUITED_TO_THE_DATA = ("lr", "start", "bounds")
+
+
+def selected_run(scene: Scene) -> int:
+    return (scene.selected or 1) - 1
+
+
+def with_run_value(scene: Scene, run: int, name: str, value: object) -> Scene:
+    values = list(scene.each_run(name))
+    values[run] = value
+    # Batch sizes stay one for each run, since they say how many runs there are.
+    return scene.changed(**{"batch_size": scene.each_run("batch_size"), name: values})
+
+
+def with_batch_size(scene: Scene, size: int, n: int) -> Scene:
+    changed = with_run_value(scene, selected_run(scene), "batch_size", ALL if size >= n else size)
+    return within_step_limit(changed, n)
+
+
+def with_lr(scene: Scene, lr: float) -> Scene:
+    """Moves all runs while they share their learning rate, and otherwise the selected one."""
+    if len(set(scene.each_run("lr"))) == 1:
+        return scene.changed(batch_size=scene.each_run("batch_size"), lr=lr)
+    return with_run_value(scene, selected_run(scene), "lr", lr)
+
+
+def with_clock(scene: Scene, clock: str, n: int) -> Scene:
+    """Equal records begins at one epoch."""
+    if clock == scene.clock:
+        return scene
+    first = dict(zip(CLOCKS, (None, n, _FIRST_TIME), strict=True))[clock]
+    changed = scene.changed(at=None, **{clock: first})
+    return changed if first is None else within_step_limit(changed, n)
+
+
+def longest_clock(scene: Scene, n: int) -> float:
+    """The greatest length of the scene's clock at which no run passes the limit on steps."""
+    clock = Clock.of(scene, n)
+    longest = min(float(clock.position_after(method, MAX_RECORDED_STEPS)) for method in methods_of(scene, n))
+    return min(round_down(longest, 3), 1e15)
+
+
+def within_step_limit(scene: Scene, n: int) -> Scene:
+    longest = longest_clock(scene, n)
+    return scene.changed(**{scene.clock: longest}) if getattr(scene, scene.clock) > longest else scene
+
+
+def with_new_batches(scene: Scene) -> Scene:
+    return scene.changed(seed=(scene.seed + 1) % 2**63)
+
+
+def with_run_added(scene: Scene) -> Scene:
+    """A copy of the selected run, which becomes the selected one."""
+    if scene.run_count == MAX_RUNS:
+        return scene
+    return _with_runs(scene, [*range(scene.run_count), selected_run(scene)], scene.run_count, shown=True)
+
+
+def with_run_removed(scene: Scene) -> Scene:
+    kept = [run for run in range(scene.run_count) if run != selected_run(scene)]
+    return _with_runs(scene, kept, min(selected_run(scene), len(kept) - 1)) if kept else scene
+
+
+def _with_runs(scene: Scene, runs: list[int], selected: int, shown: bool = False) -> Scene:
+    values = {setting.name: [scene.each_run(setting.name)[run] for run in runs] for setting in RUN_SETTINGS}
+    values["visible"][selected] |= shown
+    return scene.changed(selected=selected + 1, **values)
+
+
+def with_data_setting(scene: Scene, name: str, value: object) -> Scene:
+    """What was chosen to suit the old model or units is left to the new ones."""
+    reset: dict[str, Any] = {}
+    if name in ("model", "scale"):
+        reset = dict.fromkeys(_SUITED_TO_THE_DATA)
+    if name == "model" and scene.table is None:
+        reset |= dict.fromkeys(("records", "noise", "true", "x_range", "steps", "at")) | {"outliers": 0}
+    return scene.changed(**reset, **{name: value})
+
+
+def with_table(scene: Scene, columns: Columns | None, model: str | None = None) -> Scene:
+    """A fresh race on these columns, or on generated data, that keeps only the choice of side view."""
+
+    return Scene(table=columns, model=model, view=scene.view)

@@ -1,0 +1,123 @@
+"""A scene made definite for its data: every default filled in, and each run's method and length known."""
+
+from dataclasses import dataclass, fields
+
+from sgdviz.core.data import Point
+from sgdviz.core.method import Method
+from sgdviz.core.stability import stability_limit
+from sgdviz.core.training import estimate_seconds
+from sgdviz.lessons.kinds import ALL
+from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
+from sgdviz.race.clock import Clock
+from sgdviz.race.names import MINI_BATCH, families, looks, names
+from sgdviz.race.numbers import round_down
+from sgdviz.race.pace import Pace
+from sgdviz.race.problem import Problem
+
+# Each model's own learning rate suits data about this stiff.
+_USUAL_STIFFNESS = 5
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    name: str
+    look: int
+    method: Method
+    """Its batch size is at most n."""
+    updates: int
+    stability_limit: float | None
+    """Of full-batch training with this run's rule."""
+    visible: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    scene: Scene
+    problem: Problem
+    clock: Clock
+    start: Point
+    runs: tuple[RunPlan, ...]
+    selected: int
+    """An index into `runs`."""
+
+    @property
+    def pace(self) -> Pace:
+        return Pace(self.clock.length, max(run.updates for run in self.runs))
+
+    @property
+    def training(self) -> tuple[object, ...]:
+        """All that the paths depend on: plans that agree in it differ only in how they are shown."""
+        return self.problem, self.clock, self.start, self.scene.seed, *(run.method for run in self.runs)
+
+    @property
+    def rests_at(self) -> float:
+        """Where playing stops by itself, and where an exported picture stands."""
+        return self.clock.length if self.scene.at is None else min(self.scene.at, self.clock.length)
+
+    def estimate_seconds(self) -> float:
+        return sum(estimate_seconds(self.problem.objective, run.method, run.updates) for run in self.runs)
+
+
+def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STEPS) -> Plan:
+    scene = fill_defaults(scene, problem)
+    clock = Clock.of(scene, problem.n)
+    methods = methods_of(scene, problem.n)
+    runs = tuple(
+        RunPlan(
+            name,
+            look,
+            method,
+            clock.updates_by(method, clock.length),
+            stability_limit(problem.objective, method),
+            visible,
+        )
+        for name, look, method, visible in zip(
+            names(methods, problem.n),
+            looks(methods, problem.n),
+            methods,
+            scene.each_run("visible"),
+            strict=True,
+        )
+    )
+    longest = max(runs, key=lambda run: run.updates)
+    if longest.updates > most_steps:
+        raise SettingError(
+            clock.name, f"asks for {longest.updates:,} updates of {longest.name}; the limit is {most_steps:,}"
+        )
+    assert scene.start is not None
+    assert scene.selected is not None
+    return Plan(scene, problem, clock, scene.start, runs, scene.selected - 1)
+
+
+def fill_defaults(scene: Scene, problem: Problem) -> Scene:
+    model = problem.objective.model
+    n = problem.n
+    defaults = {
+        "batch_size": (ALL, 50 if n >= 100 else max(2, n // 4), 1),
+        "lr": default_lr(problem),
+        # A table's weights can be of any size, so only the origin is a fair start. For a wave it is a saddle.
+        "start": (0, 0) if problem.columns and model.centres else model.defaults.start,
+        scene.clock: model.defaults.steps,
+    }
+    scene = scene.changed(
+        **problem.settings,
+        **{name: value for name, value in defaults.items() if getattr(scene, name) is None},
+    )
+    if scene.selected is None:
+        found = families(methods_of(scene, n), n)
+        scene = scene.changed(selected=found.index(MINI_BATCH) + 1 if MINI_BATCH in found else 1)
+    return scene
+
+
+def default_lr(problem: Problem) -> float:
+    usual = problem.objective.model.defaults.lr
+    if not problem.needs_scaling:
+        return usual
+    return max(round_down(usual * _USUAL_STIFFNESS / problem.stiffness, 1), 1e-100)
+
+
+def methods_of(scene: Scene, n: int) -> list[Method]:
+    """For a scene whose defaults are filled in."""
+    values = {each.name: scene.each_run(each.name) for each in fields(Method)}
+    values["batch_size"] = tuple(n if size == ALL else min(size, n) for size in values["batch_size"])
+    return [Method(*run) for run in zip(*values.values(), strict=True)]

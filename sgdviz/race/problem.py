@@ -1,0 +1,134 @@
+"""What a scene's runs minimise: its data, loaded or generated and perhaps scaled, under its model."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sgdviz.core.data import Floats, Point, Scaling, standardise
+from sgdviz.core.generate import generate
+from sgdviz.core.models import MODELS
+from sgdviz.core.objective import BestFit, Objective
+from sgdviz.lessons.columns import Columns
+from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
+from sgdviz.race.numbers import short
+
+# Each model's own learning rate works on data up to this stiff.
+_STIFFNESS_LIMIT = 8
+_MODEL_DEFAULTS = ("records", "noise", "true", "x_range")
+DATA_SETTINGS = (
+    "model",
+    "scale",
+    *(name for name, setting in SETTINGS.items() if setting.group in ("generated data", "table")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    objective: Objective
+    best_fit: BestFit | None
+    scaling: Scaling | None
+    columns: Columns | None
+    classes: tuple[str, str] | None
+    x_size: float
+    """The root mean square of x."""
+    stiffness: float
+    """E[(1 + x²)²] / E[1 + x²]: SGD on a line is stable, in the mean square, for η well below 2 over this."""
+    asked: dict[str, Any]
+    settings: dict[str, Any]
+    """The data settings of the scene that asked for it, with every default filled in."""
+
+    @property
+    def n(self) -> int:
+        return self.objective.n
+
+    @property
+    def x_name(self) -> str:
+        return self.columns.x_name if self.columns else "x"
+
+    @property
+    def y_name(self) -> str:
+        return self.columns.y_name if self.columns else "y"
+
+    @property
+    def skipped(self) -> int:
+        return self.columns.skipped if self.columns else 0
+
+    @property
+    def needs_scaling(self) -> bool:
+        return self.scaling is None and self.stiffness > _STIFFNESS_LIMIT
+
+    def serves(self, scene: Scene) -> bool:
+        return _data_settings(scene) in (self.asked, self.settings)
+
+    def in_file_units(self, w: float, b: float) -> Point:
+        return self.scaling.to_file_units(w, b) if self.scaling else (w, b)
+
+    def equation(self, w: float, b: float) -> str:
+        """The model with these weights, in the file's own units and names."""
+        w, b = self.in_file_units(w, b)
+        x, y = self.x_name, self.y_name
+        model = self.objective.model
+        if not model.centres:
+            return f"{y} = {short(b, 4)}·sin({short(w, 4)}·{x})"
+        line = f"{short(w, 4)}{'·' if x != 'x' else ''}{x} {'−' if b < 0 else '+'} {short(abs(b), 4)}"
+        if model.classifies:
+            return f"P({y} = {self.classes[1] if self.classes else 1}) = σ({line})"
+        return f"{y} = {line}"
+
+
+def load_problem(scene: Scene) -> Generator[float, None, Problem]:
+    """Yields its progress. Raises ValueError, naming the cause, for data that cannot be used."""
+    columns = (yield from _read_table(scene, scene.table)) if isinstance(scene.table, Path) else scene.table
+    model = MODELS[scene.model or (columns.suggested_model if columns else "line")]
+    settings = _data_settings(scene) | {"model": model.name, "table": columns}
+    if scene.scale is None:
+        settings["scale"] = columns is not None
+
+    classes = None
+    if columns is None:
+        settings |= {
+            name: getattr(model.defaults, name) for name in _MODEL_DEFAULTS if settings[name] is None
+        }
+        x, y = _generate(scene.changed(**settings), model.name)
+    elif model.classifies:
+        x = columns.x
+        y, classes = columns.labels()
+    else:
+        x, y, classes = columns.x, columns.y, columns.classes
+    yield 1.0
+
+    scaling = None
+    if settings["scale"]:
+        x, scaling = standardise(x, centre=model.centres)
+    objective = Objective(model.name, x, y)
+    yield 1.0
+    best_fit = objective.best_fit
+    yield 1.0
+    # Cached from here on, which spares the GUI thread a pass over the data.
+    _ = objective.hessian
+    squares = objective.sample(100_000).x ** 2
+    x_size = float(np.sqrt(squares.mean())) or 1.0
+    stiffness = float(np.average(1 + squares, weights=(1 + squares) / (1 + squares.max())))
+    asked = _data_settings(scene)
+    return Problem(objective, best_fit, scaling, columns, classes, x_size, stiffness, asked, settings)
+
+
+def _data_settings(scene: Scene) -> dict[str, Any]:
+    return {name: getattr(scene, name) for name in DATA_SETTINGS}
+
+
+def _read_table(scene: Scene, path: Path) -> Generator[float, None, Columns]:
+    from sgdviz.lessons.tables import open_table, read_columns
+
+    table = yield from open_table(path, scene.sheet)
+    return (yield from read_columns(table, *table.choose(scene.x, scene.y)))
+
+
+def _generate(scene: Scene, model: str) -> tuple[Floats, Floats]:
+    shape = {name: getattr(scene, name) for name in _MODEL_DEFAULTS}
+    if scene.outliers > shape["records"]:
+        raise SettingError("outliers", f"is {scene.outliers:,}, but there are {shape['records']:,} records")
+    return generate(model, seed=scene.data_seed, outliers=scene.outliers, sort=scene.sorted, **shape)

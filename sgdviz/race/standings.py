@@ -1,0 +1,101 @@
+"""The scoreboard's rows: where each run stands at a playhead, or at the end of a race too long to keep."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+from sgdviz.core.batches import records_after
+from sgdviz.core.data import Point
+from sgdviz.race.numbers import fixed, round_down, short
+from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.race import Race
+from sgdviz.race.stream import stretches
+
+BYTES_PER_RECORD = 16
+"""One x and one y, as 64-bit floats."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    plan: Plan
+    run: RunPlan
+    update: int
+    point: Point
+    path_length: float
+    diverged_at: int | None
+
+    @property
+    def records_read(self) -> int:
+        return int(records_after(self.plan.problem.n, self.run.method, self.update))
+
+    @property
+    def epoch(self) -> float:
+        return self.records_read / self.plan.problem.n
+
+    @property
+    def batch_bytes(self) -> int:
+        return self.run.method.batch_size * BYTES_PER_RECORD
+
+    def cost(self) -> float:
+        """May take a pass over the data."""
+        return float(self.plan.problem.objective.cost(*self.point))
+
+    def figures(self, cost: str) -> list[str]:
+        """Update, epoch, w, b, cost and path length, as the scoreboard writes them."""
+        w, b = self.point
+        epoch = f"{self.epoch:,.{2 if self.epoch < 10_000 else 0}f}"
+        return [f"{self.update:,}", epoch, fixed(w, 3), fixed(b, 3), cost, fixed(self.path_length, 2)]
+
+    def batch_filled(self, position: float) -> float:
+        """The share of its next update's price that has gone by at this position."""
+        clock, method = self.plan.clock, self.run.method
+        paid, due = (float(clock.position_after(method, self.update + ahead)) for ahead in (0, 1))
+        return min(max((position - paid) / (due - paid), 0), 1)
+
+    @property
+    def state(self) -> str:
+        """Empty for a healthy run."""
+        if self.diverged_at is not None:
+            return "diverged"
+        return "unstable" if self._past_limit and self.run.method.batch_size == self.plan.problem.n else ""
+
+    @property
+    def remedy(self) -> str:
+        problem, limit = self.plan.problem, self.run.stability_limit
+        if limit is not None and self._past_limit:
+            advice = f"use η below {short(round_down(limit, 3))}"
+        else:
+            advice = "use a smaller η" + (
+                " or a larger batch" if self.run.method.batch_size < problem.n else ""
+            )
+        return advice + (", or scale x" if problem.needs_scaling else "")
+
+    @property
+    def _past_limit(self) -> bool:
+        return self.run.stability_limit is not None and self.run.method.lr > self.run.stability_limit
+
+
+def standings_at(race: Race, position: float) -> list[Standing]:
+    plan = race.plan
+    result = []
+    for run, track, update in zip(plan.runs, race.tracks, race.updates_at(position), strict=True):
+        blown = track.diverged_at is not None and plan.clock.updates_by(run.method, position) > update
+        length = float(track.path_lengths[update])
+        result.append(
+            Standing(plan, run, update, track.point(update), length, track.diverged_at if blown else None)
+        )
+    return result
+
+
+def final_standings(plan: Plan) -> Generator[float, None, list[Standing]]:
+    """Yields its progress, and keeps no path, so its memory does not grow with the steps."""
+    result = [Standing(plan, run, 0, plan.start, 0.0, None) for run in plan.runs]
+    for stretch in stretches(plan):
+        before, chunk = result[stretch.run], stretch.chunk
+        w, b = chunk.points[-1].tolist() if len(chunk.points) else before.point
+        length = before.path_length + float(stretch.step_lengths.sum())
+        result[stretch.run] = Standing(
+            plan, before.run, stretch.last_update, (w, b), length, chunk.diverged_at
+        )
+        running = (each for each in result if each.diverged_at is None and each.run.updates)
+        yield min((each.update / each.run.updates for each in running), default=1.0)
+    return result
