@@ -1,0 +1,161 @@
+"""The loud half of the scoreboard: each run's name, its batch, and the records that it has read."""
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPalette
+from PySide6.QtWidgets import QLabel, QWidget
+
+from sgdviz.core.batches import records_after
+from sgdviz.lessons.scene import MAX_RUNS
+from sgdviz.plots.panel import Panel, place
+from sgdviz.plots.shapes import draw_marker, draw_plate
+from sgdviz.plots.text import RIGHT, elided, font, text_width, write
+from sgdviz.plots.theme import COUNTER_TEXT, LARGE_TEXT, Look
+from sgdviz.race.edits import with_run_value
+from sgdviz.race.moment import Moment
+from sgdviz.race.numbers import byte_size, counted, short
+from sgdviz.race.plan import Plan
+from sgdviz.race.standings import Standing
+
+_HEADING = 40
+_LEFT = 16
+_NAME_LEFT = 50
+_MOST_FILLING_UPDATES = 60
+
+
+def row_height(runs: int) -> int:
+    return 70 if runs <= 3 else 60
+
+
+class Counters(Panel):
+    edited = Signal(object)
+    """A click on a row selects its run, and one on its marker hides or shows it."""
+
+    def __init__(self, look: Look, parent: QWidget) -> None:
+        super().__init__(look, parent)
+        self.shows_selection = False
+        self._moment: Moment | None = None
+        self._arranged: object = None
+        self._rows: object = None
+        self._labels = [QLabel(self) for _ in range(MAX_RUNS)]
+        for label in self._labels:
+            label.setTextFormat(Qt.TextFormat.PlainText)
+            label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            label.setAutoFillBackground(True)
+            label.hide()
+
+    @staticmethod
+    def height_for(runs: int) -> float:
+        return _HEADING + runs * row_height(runs)
+
+    def display(self, moment: Moment) -> None:
+        self._moment = moment
+        if self._arranged != (arranged := (moment.plan, self.look, self.size())):
+            self._arranged = arranged
+            self._arrange(moment.plan)
+            self.update()
+        for label, standing in zip(self._labels, moment.standings, strict=False):
+            label.setText(f"{standing.records_read:,}")
+        if self._rows != (rows := [(each.state, self._filling(moment, each)) for each in moment.standings]):
+            self._rows = rows
+            self.update()
+        self.update(0, 0, self.width(), self.look.pixels(_HEADING))
+
+    def _arrange(self, plan: Plan) -> None:
+        for index, label in enumerate(self._labels):
+            label.setVisible(index < len(plan.runs))
+            label.setAccessibleName(
+                f"Records read: {plan.runs[index].name}" if index < len(plan.runs) else ""
+            )
+        for index, (label, run) in enumerate(zip(self._labels, plan.runs, strict=False)):
+            palette = label.palette()
+            palette.setColor(QPalette.ColorRole.WindowText, self.theme.runs[run.look])
+            palette.setColor(QPalette.ColorRole.Window, self.theme.card)
+            label.setPalette(palette)
+            label.setFont(font(self.look.pixels(COUNTER_TEXT), bold=True, steady=True))
+            row = self._row(plan, index)
+            place(label, row.adjusted(self._text_end(plan, index), 3, -_LEFT + 4, -6), self.look)
+
+    def _row(self, plan: Plan, index: int) -> QRectF:
+        height = row_height(len(plan.runs))
+        return QRectF(0, _HEADING + index * height, self.area.width(), height)
+
+    def _text_end(self, plan: Plan, index: int) -> float:
+        """Where the run's counter will begin once it is at its longest."""
+        run = plan.runs[index]
+        most = f"{records_after(plan.problem.n, run.method, run.updates):,}"
+        return self.area.width() - _LEFT - 4 - text_width(most, COUNTER_TEXT, bold=True, steady=True)
+
+    def paint(self, painter: QPainter) -> None:
+        if (moment := self._moment) is None:
+            return
+        theme, right = self.theme, self.area.width() - _LEFT + 4
+        write(painter, _progress(moment), _LEFT, _HEADING / 2, theme.muted, steady=True)
+        write(painter, "records read", right, _HEADING / 2, theme.muted, RIGHT)
+        if self.dirty.bottom() <= _HEADING + 1 / self.look.scale:
+            return
+        for index, standing in enumerate(moment.standings):
+            row = self._row(moment.plan, index)
+            painter.fillRect(QRectF(_LEFT, row.top() + 1, right - _LEFT, 1), theme.rule)
+            if self.shows_selection and index == moment.plan.selected and len(moment.standings) > 1:
+                draw_plate(painter, QRectF(2, row.top() + 12, 5, row.height() - 22), theme.accent, 2.5)
+            self._paint_run(painter, standing, row, self._text_end(moment.plan, index) - _NAME_LEFT - 8)
+            if (filled := self._filling(moment, standing)) is not None:
+                bar = QRectF(_NAME_LEFT, row.bottom() - 5, right - _NAME_LEFT, 5)
+                draw_plate(painter, bar, theme.rule, 2.5)
+                draw_plate(
+                    painter,
+                    QRectF(bar.topLeft(), bar.size()).adjusted(0, 0, (filled - 1) * bar.width(), 0),
+                    theme.runs[standing.run.look],
+                    2.5,
+                )
+
+    def _paint_run(self, painter: QPainter, standing: Standing, row: QRectF, room: float) -> None:
+        theme, run = self.theme, standing.run
+        upper, lower = row.center().y() - 14, row.center().y() + 13
+        painter.setOpacity(1 if run.visible else 0.25)
+        draw_marker(painter, theme, run.look, _LEFT + 13, upper, 10)
+        painter.setOpacity(1)
+        state = standing.state or ("" if run.visible else "hidden")
+        name = elided(
+            run.name, room - (text_width(state, bold=True) + 12 if state else 0), LARGE_TEXT, bold=True
+        )
+        write(painter, name, _NAME_LEFT, upper, theme.runs[run.look], size=LARGE_TEXT, bold=True)
+        quiet = theme.warning if standing.state else theme.muted
+        write(
+            painter, state, _NAME_LEFT + text_width(name, LARGE_TEXT, bold=True) + 12, upper, quiet, bold=True
+        )
+        size, memory = run.method.batch_size, byte_size(standing.batch_bytes)
+        choices = [f"batch of {counted(size, 'record')}, {memory} in memory", f"batch {size:,}, {memory}"]
+        choices = [standing.remedy] if standing.state else choices
+        text = next((choice for choice in choices if text_width(choice) <= room), choices[-1])
+        write(painter, elided(text, room), _NAME_LEFT, lower, quiet)
+
+    @staticmethod
+    def _filling(moment: Moment, standing: Standing) -> float | None:
+        """Only where updates are so far apart that the wait for one can be watched."""
+        slow = moment.plan.clock.name != "steps" and standing.run.updates <= _MOST_FILLING_UPDATES
+        rare = standing.run.updates <= max(run.updates for run in moment.plan.runs) / 5
+        return (
+            round(standing.batch_filled(moment.position), 3)
+            if slow and rare and not standing.diverged_at
+            else None
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._moment is None:
+            return
+        plan, spot = self._moment.plan, self.spot(event)
+        for index, run in enumerate(plan.runs):
+            if self._row(plan, index).contains(spot):
+                if spot.x() < _NAME_LEFT - 4:
+                    self.edited.emit(with_run_value(plan.scene, index, "visible", not run.visible))
+                else:
+                    self.edited.emit(plan.scene.changed(selected=index + 1))
+
+
+def _progress(moment: Moment) -> str:
+    clock = moment.plan.clock
+    word = {"steps": "update", "budget": "record", "time": "modelled time"}[clock.name]
+    here = short(clock.length) if moment.position >= clock.length else f"{int(moment.position):,}"
+    return f"{word} {here} of {short(clock.length)}"

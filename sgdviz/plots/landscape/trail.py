@@ -1,0 +1,88 @@
+"""One path on one plot, kept as an image that only ever gains the newest segments."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from sgdviz.core.data import Floats
+from sgdviz.plots.canvas import Canvas
+from sgdviz.plots.frame import Frame
+from sgdviz.plots.landscape.thinning import Thinner
+from sgdviz.plots.shapes import draw_segments, is_raster
+from sgdviz.race.race import Track
+
+_SEGMENTS_PER_TURN = 250
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str
+    width: float
+    dot: float
+    opacity: float
+
+
+class Trail:
+    def __init__(self, frame: Frame, pixel: float, track: Track, stroke: Stroke) -> None:
+        self._frame = frame
+        self._canvas = Canvas(frame.box, pixel)
+        self._track = track
+        self._stroke = stroke
+        self._thinner = Thinner(frame)
+        self._update = 0
+        self._drawn = 0
+        self._inked = QRectF()
+
+    @property
+    def up_to_date(self) -> bool:
+        thinner = self._thinner
+        return thinner.scanned >= self._update and self._drawn == thinner.count_by(self._update)
+
+    @property
+    def scanned(self) -> bool:
+        return self._thinner.scanned == self._track.updates
+
+    def follow(self, track: Track, stroke: Stroke, update: int) -> QRectF:
+        """Say what should be shown. Returns what had to be erased for that."""
+        stale = track is not self._track or stroke != self._stroke
+        if track is not self._track:
+            self._thinner = Thinner(self._frame)
+        self._track, self._stroke, self._update = track, stroke, update
+        if not stale and self._thinner.count_by(update) >= self._drawn:
+            return QRectF()
+        erased, self._inked, self._drawn = self._inked, QRectF(), 0
+        self._canvas.erase(erased)
+        return erased
+
+    def scan(self) -> None:
+        self._thinner.scan(self._track.path)
+
+    def advance(self) -> QRectF:
+        """A millisecond or two of work towards what should be shown. Returns what it painted."""
+        thinner = self._thinner
+        if self._drawn == thinner.count_by(self._update) and thinner.scanned < self._update:
+            self.scan()
+        end = min(thinner.count_by(self._update), self._drawn + _SEGMENTS_PER_TURN)
+        segments, self._drawn = thinner.segments[self._drawn : end], end
+        if not len(segments):
+            return QRectF()
+        with self._canvas.painting() as painter:
+            self._paint_segments(painter, segments)
+        x, y = segments[:, ::2], segments[:, 1::2]
+        reach = self._stroke.dot / 2 + 2
+        left, top = x.min() - reach, y.min() - reach
+        painted = QRectF(left, top, x.max() + reach - left, y.max() + reach - top)
+        self._inked |= painted
+        return painted
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setOpacity(self._stroke.opacity)
+        if is_raster(painter):
+            self._canvas.show(painter, self._inked)
+        else:
+            self._paint_segments(painter, self._thinner.segments[: self._drawn])
+        painter.setOpacity(1)
+
+    def _paint_segments(self, painter: QPainter, segments: Floats) -> None:
+        draw_segments(painter, segments, self._stroke.colour, self._stroke.width, self._stroke.dot)

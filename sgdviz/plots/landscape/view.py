@@ -1,0 +1,218 @@
+"""The landscape as a widget."""
+
+import math
+import time
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsScene, QWidget
+
+from sgdviz.plots.axes import paint_axes
+from sgdviz.plots.canvas import CachedLayer
+from sgdviz.plots.frame import Frame
+from sgdviz.plots.landscape import captions, dressing, symbols
+from sgdviz.plots.landscape.camera import Camera
+from sgdviz.plots.landscape.items import MarksItem, Pane, region_of
+from sgdviz.plots.landscape.labels import HEIGHT, LabelPlacer, nearest_point
+from sgdviz.plots.landscape.navigator import Navigator
+from sgdviz.plots.marks import Mark
+from sgdviz.plots.text import wrapped, write
+from sgdviz.plots.theme import Look
+from sgdviz.race.contours import sample_size
+from sgdviz.race.jobs import Jobs
+from sgdviz.race.moment import Moment
+from sgdviz.race.region import Region
+
+_MARGIN = 12
+_NOTE_HEIGHT = 28
+_MOST_NOTE_LINES = 4
+_SLICE_SECONDS = 0.002
+_HANDLE_REACH = 26
+_READOUT_RECORDS = 50_000
+
+Overlay = Callable[[Frame], list[Mark]]
+
+
+class Landscape(pg.GraphicsView):  # type: ignore[misc]
+    start_moved = Signal(object, bool)
+    """The new start point, and whether it is still held."""
+    steered = Signal(bool)
+    """Whether the view has been moved by hand."""
+
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        self.look = look
+        self.camera = Camera()
+        self._moment: Moment | None = None
+        super().__init__(parent, background=look.theme.card)
+        self.setAccessibleName("Loss landscape")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.autoPixelRange = False
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.ghosts: Moment | None = None
+        self.overlay: Overlay = lambda frame: []
+        self._placer = LabelPlacer()
+        self._axes = CachedLayer()
+        self._labelled: object = None
+
+        self._backdrop, self._front = MarksItem(), MarksItem()
+        self._main = Pane("landscape", 1.3, jobs, self.redraw)
+        self._close_up = Pane("close-up", 1.6, jobs, self.redraw)
+        self._navigator = Navigator()
+        for item in (self._backdrop, self._main, self._close_up, self._front, self._navigator):
+            self.addItem(item)
+        self._navigator.setZValue(1)
+        self._navigator.sigRangeChangedManually.connect(self._on_range_changed)
+        self._navigator.start_moved.connect(self._on_start_moved)
+        self.scene().sigMouseMoved.connect(self._on_pointer_moved)
+        self._refiner = QTimer(self, singleShot=True, interval=0)
+        self._refiner.timeout.connect(self._refine)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self.look.scale, self.height() / self.look.scale)
+
+    @property
+    def settled(self) -> bool:
+        return not self._refiner.isActive()
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.setBackground(look.theme.card)
+        self.viewport().update()
+
+    def display(self, moment: Moment) -> None:
+        self._moment = moment
+        self.redraw()
+
+    def fit_view(self) -> None:
+        self.camera.refit()
+        self.redraw()
+
+    def finish(self) -> None:
+        """Draw all that is due, however long it takes."""
+        self._refiner.stop()
+        for pane in (self._main, self._close_up):
+            pane.refine(math.inf)
+
+    def redraw(self) -> None:
+        if (moment := self._moment) is None or self.isHidden():
+            return
+        theme, problem = self.look.theme, moment.plan.problem
+        room = self.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
+        notes = wrapped(" ".join(captions.notes(problem, sample_size(problem))), room.width())[
+            :_MOST_NOTE_LINES
+        ]
+        plot = room.adjusted(0, _NOTE_HEIGHT * len(notes), 0, 0)
+        if plot.width() < 200 or plot.height() < 120:
+            return
+        before = self.camera.main
+        moved = self.camera.update(moment, plot)
+        main, close_up = self.camera.main, self.camera.close_up
+        assert main is not None
+        if self.range != self.area:
+            self.setRange(self.area, padding=0, disableAutoPixel=True)
+        if moved:
+            self._navigator.cover(main.box, region_of(main))
+            self._navigator.handle = symbols.around(main.at(moment.plan.start), _HANDLE_REACH)
+            self.steered.emit(self.camera.steered)
+        if main != before:
+            self._placer.forget()
+        self._dress_backdrop(main, plot, notes, captions.axis_titles(problem))
+
+        pixel = self.look.scale * self.devicePixelRatioF()
+        drawings = dressing.drawings(theme, moment, self.ghosts)
+        for pane, frame in ((self._main, main), (self._close_up, close_up)):
+            if frame is None:
+                pane.rest()
+            else:
+                pane.aim(problem, frame, theme, pixel)
+                pane.set_drawings(drawings)
+        self._dress_panes(moment, main, close_up)
+        self._refine()
+
+    def _dress_backdrop(self, frame: Frame, plot: QRectF, notes: list[str], titles: tuple[str, str]) -> None:
+        theme, area = self.look.theme, self.area
+        key = (frame.box.getRect(), frame.x, frame.y, theme, titles, *notes)
+
+        def paint(painter: QPainter) -> None:
+            paint_axes(painter, theme, frame, plot.adjusted(0, -6, _MARGIN, 0), *titles)
+            for line, note in enumerate(notes):
+                write(painter, note, _MARGIN, _MARGIN + _NOTE_HEIGHT * (line + 0.3), theme.muted)
+
+        self._backdrop.cover(area)
+        self._front.cover(area)
+        self._backdrop.set_marks(
+            [Mark(key, area, lambda painter: self._axes.draw(painter, area, key, paint, theme.card))]
+        )
+
+    def _dress_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
+        theme = self.look.theme
+        below, fixed = [], []
+        if close_up is not None:
+            corners = (main.at((close_up.x.low, close_up.y.high)), main.at((close_up.x.high, close_up.y.low)))
+            below.append(symbols.outline_mark(theme, QRectF(*corners) & main.box.adjusted(-9, -9, 9, 9)))
+            fixed = [close_up.box.adjusted(-4, -4, 4, 4), below[0].box]
+            width = symbols.label_width("close-up")
+            title = QRectF(close_up.box.right() - width - 5, close_up.box.top() + 5, width, HEIGHT)
+            marks = [*self.overlay(close_up), *dressing.point_marks(theme, close_up, moment)]
+            self._close_up.set_marks([*marks, symbols.label_mark(theme, "close-up", theme.muted, title)])
+        labelled = (self._main.contours, main, close_up, moment.race)
+        if labelled != self._labelled and not (moment.dragging and self._main.ring_label_boxes):
+            self._labelled = labelled
+            self._main.label_rings(self.camera.paths, fixed)
+        points = dressing.point_marks(theme, main, moment)
+        taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
+        leaders, names = dressing.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)
+        self._main.set_marks([*below, *self.overlay(main), *leaders, *points, *names])
+
+    @Slot()
+    def _refine(self) -> None:
+        done = [pane.refine(time.perf_counter() + _SLICE_SECONDS) for pane in (self._main, self._close_up)]
+        if all(done):
+            self._refiner.stop()
+        else:
+            self._refiner.start()
+
+    def _frame_at(self, spot: QPointF) -> Frame | None:
+        frames = (self.camera.close_up, self.camera.main)
+        return next((frame for frame in frames if frame and frame.box.contains(spot)), None)
+
+    @Slot()
+    def _on_range_changed(self) -> None:
+        region: Region = self._navigator.region
+        self.camera.steer(region)
+        self._front.set_marks([])
+        self.redraw()
+
+    @Slot(QPointF, bool)
+    def _on_start_moved(self, spot: QPointF, held: bool) -> None:
+        if (main := self.camera.main) is None or self._moment is None:
+            return
+        # A drag passes under the close-up, whereas a click on it means the point that it shows there.
+        frame = main if held or self._moment.dragging else self._frame_at(spot) or main
+        self.start_moved.emit(frame.round_data_at(nearest_point(frame.box, spot)), held)
+
+    @Slot(object)
+    def _on_pointer_moved(self, spot: QPointF) -> None:
+        frame = self._frame_at(spot)
+        on_handle = self._navigator.handle.contains(spot)
+        if on_handle:
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self.viewport().unsetCursor()
+        if frame is None or self._moment is None:
+            self._front.set_marks([])
+            return
+        theme = self.look.theme
+        text = captions.readout(self._moment.plan.problem, *frame.round_data_at(spot), _READOUT_RECORDS)
+        width = symbols.label_width(text)
+        left = max(min(spot.x() + 18, self.area.right() - width - _MARGIN), 0)
+        box = QRectF(left, spot.y() + 22, width, HEIGHT)
+        self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._front.set_marks([])

@@ -1,0 +1,61 @@
+"""A part of the stage that paints itself in design units."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.plots.theme import Look, Theme
+
+
+class Panel(QWidget):
+    def __init__(self, look: Look, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        self.look = look
+        self.dirty = QRectF()
+        """The part that is being painted, so that `paint` can skip the rest."""
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def theme(self) -> Theme:
+        return self.look.theme
+
+    @property
+    def ground(self) -> str:
+        return self.theme.card
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self.look.scale, self.height() / self.look.scale)
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.update()
+
+    def spot(self, event: QMouseEvent) -> QPointF:
+        return event.position() / self.look.scale
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        part = QRectF(event.rect())
+        self.dirty = QRectF(part.topLeft() / self.look.scale, part.size() / self.look.scale)
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(self.ground))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.look.scale, self.look.scale)
+            self.paint(painter)
+
+
+def draw_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
+    painter.setPen(QPen(QColor(theme.rule), 1))
+    painter.setBrush(QColor(theme.card))
+    painter.drawRoundedRect(box, 12, 12)
+
+
+def place(widget: QWidget, box: QRectF, look: Look) -> None:
+    """Give a widget its geometry in design units."""
+    left, top = look.pixels(box.left()), look.pixels(box.top())
+    widget.setGeometry(
+        left, top, max(look.pixels(box.right()) - left, 1), max(look.pixels(box.bottom()) - top, 1)
+    )
