@@ -1,0 +1,1 @@
+"""What the side views show, computed without Qt."""
