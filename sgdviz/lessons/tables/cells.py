@@ -5,21 +5,26 @@ shape is parsed once and all cells of one notation are converted together.
 """
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sgdviz.lessons.columns import Floats
+
+Flags = NDArray[np.bool_]
 
 CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦฿"
 LONGEST_NUMBER = 400
 
+_LOOKALIKE_OF = dict(zip("−–－．０１２３４５６７８９", "---.0123456789", strict=True))
+_LOOKALIKES = re.compile(f"[{''.join(_LOOKALIKE_OF)}]")
 _NINES = bytes.maketrans(b"012345678", b"999999999")
 _POINTS = bytes.maketrans(b",", b".")
 _MISSING = re.compile(
     r"|na|n/a|n\.a\.?|<na>|[-+]?(nan|inf|infinity|∞)|null|none|nil|missing|\\n|[-–—?.…*_]+"
-    r"|#(n/a|nv|name\?|[a-z/0]+!|#+)",
+    r"|#(n/a|nv|name\?|[a-z/09]+!|#+)",
     re.IGNORECASE,
 )
 _SCIENTIFIC = re.compile(r"[-+]?(9+[.,]?9*|[.,]9+)[eE][-+]?9+")
@@ -48,16 +53,43 @@ def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(cell.strip()) is not None
 
 
-def packed(cells: list[str]) -> bytes:
-    """The cells, one a line."""
-    text = "\n".join(cells)
-    if text.count("\n") >= len(cells):
-        text = "\n".join(cell.replace("\n", " ") for cell in cells)
-    return text.replace("−", "-").replace("–", "-").encode(errors="replace")
+class Packed:
+    """Cells as UTF-8, one a line, so that many are handled in one call."""
+
+    def __init__(self, cells: list[str]) -> None:
+        text = "\n".join([*cells, ""])
+        if text.count("\n") > len(cells):
+            text = "".join(cell.replace("\n", " ") + "\n" for cell in cells)
+        if not text.isascii():
+            text = _LOOKALIKES.sub(lambda found: _LOOKALIKE_OF[found[0]], text)
+        self.text = text.encode(errors="replace")
+
+    @cached_property
+    def _ends(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n"))
+
+    @cached_property
+    def _lengths(self) -> NDArray[np.intp]:
+        return np.diff(self._ends, prepend=-1)
+
+    def only(self, wanted: Flags) -> bytes:
+        if wanted.all():
+            return self.text
+        return np.frombuffer(self.text, np.uint8)[np.repeat(wanted, self._lengths)].tobytes()
+
+    def bare(self, decimal: str) -> Flags:
+        """Which cells are made of digits, minus signs and this decimal mark alone."""
+        foreign = np.frombuffer(self.text.translate(_foreign_flags(decimal + "-")), np.bool_)
+        bare = self._lengths > 1
+        # A lone mark or minus sign stands for a missing value.
+        lone = np.flatnonzero(self._lengths == 2)
+        bare[lone] = np.frombuffer(self.text, np.uint8)[self._ends[lone] - 1] >= ord("0")
+        bare[np.searchsorted(self._ends, np.flatnonzero(foreign))] = False
+        return bare
 
 
 def shapes(cells: bytes) -> list[bytes]:
-    return cells.translate(_NINES).split(b"\n")
+    return cells.translate(_NINES).split(b"\n")[:-1]
 
 
 @lru_cache(maxsize=4096)
@@ -86,9 +118,14 @@ def notation_of(shape: bytes) -> Notation | None:
 
 def values_of(cells: bytes, notation: Notation) -> Floats:
     """Packed cells of one notation as numbers. A doubtful mark is taken as a decimal mark."""
-    plain = cells.translate(_POINTS, _all_but(".,eE+-" if notation.scientific else notation.decimal))
-    values = np.fromstring(plain, sep="\n")
+    values = floats(cells.translate(None, _all_but(".,eE+-" if notation.scientific else notation.decimal)))
     return 0.0 - values if notation.negative else values
+
+
+def floats(cells: bytes) -> Floats:
+    """Raises ValueError unless every cell is a number as Python writes it, or with a decimal comma."""
+    texts = cells.translate(_POINTS).split()
+    return np.fromiter(map(float, texts), np.float64, len(texts))
 
 
 @lru_cache
@@ -96,13 +133,18 @@ def _all_but(marks: str) -> bytes:
     return bytes(set(range(256)) - set(f"0123456789\n{marks}".encode()))
 
 
+@lru_cache
+def _foreign_flags(marks: str) -> bytes:
+    return bytes(letter in _all_but(marks) for letter in range(256))
+
+
 def sorts_of(cells: list[str]) -> str:
     """A letter a cell: n for a number, u for a number with a word after it, t for text, - for missing."""
-    return "".join(map(_sort_of, shapes(packed(cells)))) if cells else ""
+    return "".join(map(_sort_of, shapes(Packed(cells).text)))
 
 
 @lru_cache(maxsize=4096)
 def _sort_of(shape: bytes) -> str:
     if notation := notation_of(shape):
         return "u" if notation.unit[-1:].isalpha() else "n"
-    return "-" if is_missing(shape.decode().replace("/9!", "/0!")) else "t"
+    return "-" if is_missing(shape.decode()) else "t"

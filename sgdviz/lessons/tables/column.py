@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,16 @@ from numpy.typing import NDArray
 from sgdviz.lessons.columns import Floats, quoted
 from sgdviz.lessons.tables.cells import (
     CURRENCIES,
+    Flags,
     Notation,
+    Packed,
+    floats,
     is_missing,
     notation_of,
-    packed,
     shapes,
     values_of,
 )
 from sgdviz.lessons.tables.steps import Refusal
-
-Flags = NDArray[np.bool_]
 
 # Past this many different texts, a column of mostly text is refused without reading on.
 MOST_TEXTS = 1000
@@ -53,23 +54,23 @@ class Column:
     def add(self, cells: list[str], lines: Sequence[int]) -> None:
         if not cells:
             return
-        text = packed(cells)
-        cell_shapes = shapes(text)
+        packed = Packed(cells)
+        values, kinds = np.full(len(cells), np.nan), np.empty(len(cells), np.int32)
+        rest = self._add_bare(packed, values, kinds)
+        cell_shapes = shapes(packed.only(rest))
         notations: dict[Notation | None, int] = {}
         group_of = {
             shape: notations.setdefault(notation_of(shape), len(notations))
             for shape in dict.fromkeys(cell_shapes)
         }
-        groups = np.fromiter(map(group_of.__getitem__, cell_shapes), np.int32, len(cells))
-        letters = np.frombuffer(text + b"\n", np.uint8)
-        letter_groups = np.repeat(groups, np.diff(np.flatnonzero(letters == ord("\n")), prepend=-1))
-        values, kinds = np.full(len(cells), np.nan), np.empty(len(cells), np.int32)
+        groups = np.full(len(cells), -1)
+        groups[rest] = np.fromiter(map(group_of.__getitem__, cell_shapes), np.int32, len(cell_shapes))
         for notation, group in notations.items():
             rows = np.flatnonzero(groups == group)
             if notation is None:
                 kinds[rows] = self._text_codes(rows.tolist(), cells, lines)
                 continue
-            values[rows] = values_of(letters[letter_groups == group].tobytes(), notation)
+            values[rows] = values_of(packed.only(groups == group), notation)
             for kind, alike in self._evidence(notation, rows, np.abs(values[rows])):
                 if len(alike):
                     kinds[alike] = self._code(kind, cells[alike[0]], lines[alike[0]])
@@ -128,6 +129,19 @@ class Column:
         values[[self._codes[text] for text in high]] = 1
         return values[kinds], (low[0].strip(), high[0].strip())
 
+    def _add_bare(self, packed: Packed, values: Floats, kinds: NDArray[np.int32]) -> Flags:
+        """Once the column's notation is known, ordinary numbers need no parsing. Returns the other cells."""
+        known = [kind for kind in map(Notation, (".", ",", "")) if kind in self._numbers]
+        if known and len(self.decimal_marks) < 2:
+            bare = packed.bare(known[0].decimal)
+            with suppress(ValueError):
+                values[bare] = floats(packed.only(bare))
+                kinds[bare] = self._codes[known[0]]
+                self._numbers[known[0]] += int(bare.sum())
+                self._note_hundreds(known[0], np.abs(values[bare]))
+                return ~bare
+        return np.ones(len(values), np.bool_)
+
     def _code(self, kind: Notation | str, cell: str, line: int) -> int:
         if kind not in self._codes:
             self._codes[kind] = len(self._codes)
@@ -147,11 +161,14 @@ class Column:
     ) -> list[tuple[Notation, NDArray[np.intp]]]:
         """Notes what the digits tell that a shape cannot, such as that 0,125 has no thousands."""
         if not notation.doubtful:
-            self._has_hundreds |= not (notation.decimal or notation.scientific) and bool(sizes.max() >= 100)
+            self._note_hundreds(notation, sizes)
             return [(notation, rows)]
         if np.any(np.rint(sizes * 1000) % 10 == 0):
             self._round_marks.add(notation.decimal)
         return [(notation, rows[sizes >= 1]), (notation._replace(doubtful=False), rows[sizes < 1])]
+
+    def _note_hundreds(self, notation: Notation, sizes: Floats) -> None:
+        self._has_hundreds |= not (notation.decimal or notation.scientific) and bool(np.any(sizes >= 100))
 
     def _looks_grouped(self, mark: str) -> bool:
         """Whatever writes 950 without decimals would not write 1.2 as 1,200."""

@@ -23,7 +23,8 @@ class Cut(NamedTuple):
 
     @property
     def body(self) -> list[Row]:
-        return [row for row in self.sample if row.line >= self.layout.first_line][:DETECTOR_ROWS]
+        first, width = self.layout.first_line, self.layout.width
+        return [row for row in self.sample if row.line >= first and len(row.cells) == width][:DETECTOR_ROWS]
 
     @property
     def is_clean(self) -> bool:

@@ -44,7 +44,7 @@ class _Seen(NamedTuple):
 def is_blank(cells: list[str]) -> bool:
     """Nothing, or a rule drawn across the table."""
     text = "".join(cells).strip()
-    return not text or (_RULE.fullmatch(text) is not None and len(text) > 2 * len(cells))
+    return not text or (_RULE.fullmatch(text) is not None and max(len(cell.strip()) for cell in cells) > 2)
 
 
 def find_layout(sample: list[Row], delimiter: str) -> Layout | None:
@@ -69,32 +69,34 @@ def find_layout(sample: list[Row], delimiter: str) -> Layout | None:
             numeric[index] = sort
     if not numeric:
         return None
-    finder = _Finder(rows, body, numeric, delimiter in (SPACE, GAP))
-    return finder.layout(has_comments)
+    return _Finder(rows, body, numeric, delimiter).layout(has_comments)
 
 
 class _Finder:
-    def __init__(self, rows: list[_Seen], body: list[_Seen], numeric: dict[int, str], aligned: bool) -> None:
-        self.rows, self.numeric, self.aligned = rows, numeric, aligned
+    def __init__(self, rows: list[_Seen], body: list[_Seen], numeric: dict[int, str], delimiter: str) -> None:
+        self.rows, self.numeric, self.delimiter = rows, numeric, delimiter
+        self.aligned = delimiter in (SPACE, GAP)
         self.width = len(body[0].cells)
         self.records = [row for row in body if not self._words(row)] or body
+        self.first = rows.index(self.records[0])
         self.used = [index for index in range(self.width) if any(row.cells[index].strip() for row in body)]
 
     def layout(self, has_comments: bool) -> Layout:
         header, first_line = self._header()
         names, doubt = self._names(header) if header else [], ""
         filled = self.used[-1] + 1
-        if header and len(names) < filled:
-            if len(names) == filled - 1 and self._has_row_names():
-                names = ["", *names]
-            elif header.line + 1 == first_line and not self.aligned:
+        if len(names) == filled - 1 and header and self._has_row_names():
+            names = ["", *names]
+        elif header and len(names) < filled:
+            if header.line + 1 == self.records[0].line or self.rows.index(header) + 1 < self.first:
                 doubt = (
                     f"line {header.line} names {len(names)} columns but line {self.records[0].line} has "
-                    f"{filled} cells, starting {quoted(', '.join(self.records[0].cells[:4]))}; name every "
+                    f"{filled} cells, starting {quoted(' | '.join(self.records[0].cells[:4]))}; name every "
                     "column, and put quotes around numbers that hold the separator"
                 )
-            else:
-                names = []
+            names = []
+        elif not header:
+            doubt = self._doubt_without_header()
         width = max(self.width, len(names))
         names += [""] * (width - len(names) if names else 0)
         used = self.used + [index for index, name in enumerate(names) if name]
@@ -102,6 +104,19 @@ class _Finder:
         return Layout(
             width, columns, names, list(self.numeric), first_line, len(self.records), has_comments, doubt
         )
+
+    def _doubt_without_header(self) -> str:
+        record, above = self.records[0], self.rows[max(self.first - 1, 0)]
+        if len(self.records) == 2 and re.fullmatch("-*tn{3,}-*", record.sorts):
+            return f"the values of {quoted(record.cells[self.used[0]])} run along a row; transpose the table"
+        one_name = above.line + 1 == record.line and re.fullmatch(r"\w+", ",".join(above.cells))
+        pairs = all(re.fullmatch(r"-?\d+,\d+", ",".join(row.cells)) for row in self.records)
+        if self.delimiter == "," and one_name and pairs:
+            return (
+                f"{quoted(','.join(record.cells))} on line {record.line} could be one number or two, since "
+                f"line {above.line} has one name; x and y need a named column each"
+            )
+        return ""
 
     def _words(self, row: _Seen) -> int:
         """How many of the row's cells have text where numbers belong."""
@@ -113,6 +128,9 @@ class _Finder:
 
     def _names(self, row: _Seen) -> list[str]:
         names = [" ".join(cell.split()) for cell in row.cells]
+        if self.delimiter == SPACE and len(names) > self.width:
+            names = re.split(r"\t(?![(\[])", "\t".join(names))
+            names = [name.replace("\t", " ") for name in names]
         if self.aligned and len(names) == self.width + 1 and re.fullmatch(r"#+|%|//|.*:", names[0]):
             return names[1:]
         return [re.sub(r"^#+ *(?=[^\W\d])", "", names[0]), *names[1:]]
@@ -130,7 +148,7 @@ class _Finder:
 
     def _header(self) -> tuple[_Seen | None, int]:
         """The header, if there is one, and the first line below it and its units."""
-        first = self.rows.index(self.records[0])
+        first = self.first
         if self._is_numbered_header(self.records[0]):
             return self.records[0], self.records[0].line + 1
         headers = [index for index, row in enumerate(self.rows[: first + 20]) if self._is_header(row)]
@@ -153,7 +171,7 @@ class _Finder:
     def _merit(self, row: _Seen) -> tuple[bool, bool, int]:
         """Among stacked header rows, the names beat a comment, units, a title and group names."""
         names = [name for name in self._names(row) if name.strip("-")]
-        units = 2 * sum(_UNIT.fullmatch(name) is not None for name in names) > len(names)
+        units = 2 * sum(_UNIT.fullmatch(name) is not None for name in names) >= len(names)
         covers = len(row.cells) > self.used[-1] - 1 and 2 * len(names) > len(self.used)
         return covers and not units, not row.cells[0].startswith("# "), min(len(set(names)), len(self.used))
 
@@ -184,7 +202,8 @@ class _Finder:
         return indexed or (len(numbers) > 2 and not any(cell.isdigit() for cell in below[0]))
 
     def _has_row_names(self) -> bool:
-        """R writes no name over its row names."""
+        """R writes no name over its row names. Between commas, the extra cell may be half a number."""
         labels = [row.cells[0].strip() for row in self.records]
         counting = labels[:3] == ["1", "2", "3"] and len(self.used) > 2
-        return len(set(labels)) == len(labels) and (self.aligned or counting or 0 not in self.numeric)
+        different = self.delimiter != "," and len(set(labels)) == len(labels)
+        return different and (self.aligned or counting or 0 not in self.numeric)

@@ -1,6 +1,7 @@
 """Opens a file or pasted text as a table."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,9 @@ BLOCK_BYTES = 1 << 21
 
 # Zip (xlsx, xlsb, ods) and OLE (xls). The content decides, since many an .xls export is really text.
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]|\0(?!\0)")
+_MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
+_NOT_TEXT = "it is not a table: neither a workbook, nor text in UTF-8, UTF-16 or Windows-1252"
 _NO_TABLE = "no table with a column of numbers was found; it needs two columns, and a row for each record"
 
 
@@ -53,7 +57,7 @@ def _open(path: Path, name: str, sheet: str | None) -> Steps[Table]:
     # A table is no prose: however messy its symbols look, the likeliest encoding stands.
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000).best()
     if decoded is None:
-        raise Refusal("it is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252")
+        raise Refusal(_NOT_TEXT)
     text = str(decoded)
     del content, decoded
     return (yield from _from_text(text, name, path))
@@ -96,11 +100,14 @@ def _check_lines(content: bytes | str) -> Steps[None]:
 
 
 def _from_text(text: str, name: str, path: Path | None) -> Steps[Table]:
-    text = text.removeprefix("\ufeff")
+    # Fixed-width exports pad cells with NULs, and DOS ended a file with Ctrl+Z.
+    start, text = text[:4096], text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", " ")
     if not text or text.isspace():
         raise Refusal("it is empty")
-    if "\0" in text[:4096]:
-        raise Refusal("it is not a table: it holds binary data")
+    if len(_CONTROL.findall(start)) > 0.05 * len(start):
+        raise Refusal(_NOT_TEXT)
+    if _MARKUP.match(text):
+        raise Refusal("it holds JSON, HTML or XML, not a table; save it as CSV or xlsx")
     cut = yield from best_cut(text, 0.8)
     if cut is None:
         raise Refusal(_NO_TABLE)
@@ -123,7 +130,7 @@ def _from_workbook(content: bytes, name: str, path: Path, wanted: str | None) ->
     for page in pages:
         yield 0.5
         with _refusing_damage():
-            source = Sheet(book.get_sheet_by_name(page.name))
+            source = Sheet(book.get_sheet_by_name(page.name, load_merged_cells=False))
         _check_rows(source.sheet.height)
         sample = source.sample()
         yield 0.5
@@ -141,4 +148,6 @@ def _refusing_damage() -> Iterator[None]:
     except BaseException as error:  # a Rust panic is no Exception, and its class cannot be imported
         if "password" in str(error).lower():
             raise Refusal("the workbook has a password; save a copy without one") from None
+        if "cell limit" in str(error).lower():
+            raise Refusal("a sheet spans too many cells; delete any stray ones far from the table") from None
         raise Refusal(f"it is damaged, or not an xlsx, xls or ods workbook ({str(error)[:80]})") from None

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from sgdviz.lessons.tables.steps import Refusal
+
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
@@ -14,6 +16,7 @@ SPACE = " "
 GAP = "  "
 """Two or more spaces, for aligned text whose cells hold single spaces."""
 
+LONGEST_LINE = 500_000
 SAMPLE_LINES = 1000
 PIECE_LETTERS = 65_536
 PIECE_CELLS = 8192
@@ -53,7 +56,10 @@ class Text:
             start, line = end, line + len(lines)
 
     def sample(self) -> list[Row]:
-        return [row for piece in islice(self.pieces(), 1) for row in islice(self.rows(piece), SAMPLE_LINES)]
+        piece = next(self.pieces())
+        if max(map(len, piece.lines)) > LONGEST_LINE:
+            raise Refusal(f"it has a line of more than {LONGEST_LINE:,} characters, too wide for a table")
+        return list(islice(self.rows(piece), SAMPLE_LINES))
 
     def rows(self, piece: Lines) -> Iterator[Row]:
         lines, delimiter = piece.lines, self.delimiter

@@ -3,22 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from sgdviz.lessons.columns import TableError, quoted
-from sgdviz.lessons.tables.cells import is_missing
+from sgdviz.lessons.tables.choices import Profile, first_choices, profile
 from sgdviz.lessons.tables.layout import Layout, is_blank
 from sgdviz.lessons.tables.sources import Row, Sheet, Text
 from sgdviz.lessons.tables.steps import Refusal
 
 PREVIEW_ROWS = 50
 MOST_NAMES_LISTED = 40
-
-_IDENTIFIER = re.compile(
-    r"(?i:|#|id|idx|index|no\.?|nr\.?|s\.? ?no\.?|row ?(names?|number)?|unnamed: 0|.*[ _.]id)|.*[a-z](Id|ID)"
-)
-_CALENDAR = re.compile(r"year|month|day|date", re.IGNORECASE)
-_OUTCOME = re.compile(r"y|target|label|class|outcome|response", re.IGNORECASE)
+MOST_COLUMNS_WEIGHED = 200
 
 
 class Table:
@@ -51,57 +47,25 @@ class Table:
             y_index = None if y is None else find_named(y, self.headers, "column")
         except Refusal as refusal:
             raise TableError.about(self.name, str(refusal)) from None
-        indices = range(len(self.headers))
-        if x_index is None:
-            x_index = min((index for index in indices if index != y_index), key=self._rank_as_x)
-        if y_index is None:
-            y_index = min((index for index in reversed(indices) if index != x_index), key=self._rank_as_y)
+        if x_index is None or y_index is None:
+            x_index, y_index = first_choices(self._profiles, x_index, y_index)
         return x_index, y_index
 
     def _body(self, rows: list[Row]) -> list[Row]:
         return [row for row in rows if row.line >= self.layout.first_line and not is_blank(row.cells)]
 
-    def _rank_as_x(self, index: int) -> tuple[bool, ...]:
-        name, values = self.headers[index], self._values(index)
-        return (
-            not self._is_numeric(index),
-            name.casefold() != "x",
-            self._numbers_rows(index),
-            len(set(values)) < 2,
-            _OUTCOME.fullmatch(name) is not None,
-            _counts_up(values) and self._numeric_count > 2,
-            len(set(values)) < 3 <= len(values) // 3,
-        )
-
-    def _rank_as_y(self, index: int) -> tuple[bool, ...]:
-        name, values = self.headers[index], self._values(index)
-        different = len(set(values))
-        return (
-            not (self._is_numeric(index) or different == 2 < len(values)),
-            _OUTCOME.fullmatch(name) is None,
-            self._numbers_rows(index),
-            different < 2,
-            _CALENDAR.fullmatch(name) is not None,
-            _counts_up(values) and self._numeric_count > 2,
-        )
-
-    @property
-    def _numeric_count(self) -> int:
-        return len(self.layout.numeric)
-
-    def _is_numeric(self, index: int) -> bool:
-        return self.layout.columns[index] in self.layout.numeric
-
-    def _numbers_rows(self, index: int) -> bool:
-        if not self.layout.names:
-            return False
-        name = self.layout.names[self.layout.columns[index]]
-        return _IDENTIFIER.fullmatch(name) is not None
-
-    def _values(self, index: int) -> list[str]:
-        cells = [row.cells[self.layout.columns[index]].strip().casefold() for row in self.sample]
-        gaps = set(filter(is_missing, set(cells)))
-        return [cell for cell in cells if cell not in gaps]
+    @cached_property
+    def _profiles(self) -> dict[int, Profile]:
+        layout, last = self.layout, len(self.headers) - 1
+        return {
+            index: profile(
+                layout.names[place] if layout.names else None,
+                [row.cells[place] for row in self.sample],
+                place in layout.numeric,
+            )
+            for index, place in enumerate(layout.columns)
+            if index < MOST_COLUMNS_WEIGHED or index == last
+        }
 
 
 def find_named(wanted: str, names: Sequence[str], what: str) -> int:
@@ -123,10 +87,6 @@ def find_named(wanted: str, names: Sequence[str], what: str) -> int:
 
 def _folded(name: str) -> str:
     return " ".join(name.split()).casefold()
-
-
-def _counts_up(values: list[str]) -> bool:
-    return any(values == [str(count + start) for count in range(len(values))] for start in (0, 1))
 
 
 def _headers(layout: Layout) -> tuple[str, ...]:
