@@ -27,3 +27,12 @@ def replacing(target: Path) -> Iterator[Path]:
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def decode(content: bytes) -> str | None:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252; None if it is none of these."""
+    from charset_normalizer import from_bytes
+
+    # Tables and lessons are no prose: however messy their symbols look, the likeliest encoding stands.
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000).best()
+    return None if decoded is None else str(decoded)

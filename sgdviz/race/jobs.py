@@ -1,7 +1,9 @@
 """Slow work is handed over as generators, which the window runs on its worker and exports run in place."""
 
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
+
+from sgdviz.lessons.source import finish as finish
 
 T = TypeVar("T")
 Step = TypeVar("Step")
@@ -29,16 +31,6 @@ class InlineJobs:
 
     def cancel(self, kind: str) -> None:
         """Nothing is ever pending."""
-
-
-def finish(work: Generator[Any, None, T]) -> T:
-    """The result of a generator that yields its progress."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
 
 
 def then_result(work: Generator[Step, None, T]) -> Iterator[Step | T]:

@@ -13,6 +13,7 @@ from sgdviz.core.models import MODELS
 from sgdviz.core.objective import BestFit, Objective
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
+from sgdviz.lessons.source import read_table
 from sgdviz.race.numbers import short
 
 # Each model's own learning rate works on data up to this stiff.
@@ -81,7 +82,9 @@ class Problem:
 
 def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     """Yields its progress. Raises ValueError, naming the cause, for data that cannot be used."""
-    columns = (yield from _read_table(scene, scene.table)) if isinstance(scene.table, Path) else scene.table
+    columns = scene.table
+    if isinstance(columns, Path):
+        columns = yield from read_table(columns, scene.x, scene.y, scene.sheet)
     model = MODELS[scene.model or (columns.suggested_model if columns else "line")]
     settings = _data_settings(scene) | {"model": model.name, "table": columns}
     if scene.scale is None:
@@ -118,13 +121,6 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
 
 def _data_settings(scene: Scene) -> dict[str, Any]:
     return {name: getattr(scene, name) for name in DATA_SETTINGS}
-
-
-def _read_table(scene: Scene, path: Path) -> Generator[float, None, Columns]:
-    from sgdviz.lessons.tables import open_table, read_columns
-
-    table = yield from open_table(path, scene.sheet)
-    return (yield from read_columns(table, *table.choose(scene.x, scene.y)))
 
 
 def _generate(scene: Scene, model: str) -> tuple[Floats, Floats]:
