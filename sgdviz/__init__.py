@@ -1,0 +1,7 @@
+"""Gradient descent, mini-batch SGD and SGD on two weights. Importing this package loads no Qt."""
+
+from sgdviz.core.noise import batch_gradients
+from sgdviz.core.run import train
+
+__version__ = "0.1.0"
+__all__ = ["__version__", "batch_gradients", "train"]

@@ -1,0 +1,1 @@
+"""The maths, in NumPy only: data, models, batches, optimizers, training, noise and many runs."""

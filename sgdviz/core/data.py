@@ -1,0 +1,45 @@
+"""The types that the core shares, and the scaling of x."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Point = tuple[float, float]
+
+# A float, or an array whose axes hold independent cases: records, seeds, learning rates, blocks of time.
+Lanes: TypeAlias = Any
+# The module `math` for floats or `numpy` for arrays, so that one formula serves both.
+Maths: TypeAlias = Any
+
+MAX_RECORDS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Scaled x = (x − mean) / deviation."""
+
+    mean: float
+    deviation: float
+
+    def to_file_units(self, w: float, b: float) -> Point:
+        """The weights that predict from the file's x what (w, b) predict from the scaled x."""
+        slope = w / self.deviation
+        return slope, b - slope * self.mean
+
+
+def standardise(x: Floats, *, centre: bool) -> tuple[Floats, Scaling]:
+    """Divide x by its population deviation, after taking off its mean if `centre`."""
+    low, high = float(x.min()), float(x.max())
+    if low == high:
+        raise ValueError("x is constant, so it cannot be scaled")
+    # Dividing by a power of two is exact, and keeps the squares of very large or small x in range.
+    unit = 2.0 ** (int(np.frexp(max(-low, high))[1]) - 1)
+    scaled = x / unit
+    mean, deviation = float(scaled.mean()) if centre else 0.0, float(scaled.std())
+    scaled -= mean
+    scaled /= deviation
+    return scaled, Scaling(mean * unit, deviation * unit)
