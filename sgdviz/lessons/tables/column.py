@@ -26,6 +26,10 @@ from sgdviz.lessons.tables.steps import Refusal
 # Past this many different texts, a column of mostly text is refused without reading on.
 MOST_TEXTS = 1000
 
+TEXTS = "O"
+Cells = list[str] | Floats
+
+_DTYPES: dict[Notation | None, str] = {Notation("."): "f8", Notation(""): "i8"}
 _DATE = re.compile(r"\d+[-/. ]\w+[-/. ]\d+|\d+:\d\d|\d{4}-\d\d$")
 
 
@@ -51,9 +55,19 @@ class Column:
         self._round_marks: set[str] = set()
         self._has_hundreds = False
 
-    def add(self, cells: list[str], lines: Sequence[int]) -> None:
-        if not cells:
-            return
+    @property
+    def dtype(self) -> str:
+        """What NumPy may convert further cells to, with no risk of misreading one."""
+        return _DTYPES.get(self._settled, TEXTS)
+
+    def add(self, cells: Cells, lines: Sequence[int]) -> None:
+        if isinstance(cells, list):
+            self._add_texts(cells, lines)
+        elif notation := self._settled:
+            self._values.append(cells)
+            self._kinds.append(np.full(len(cells), self._count_ordinary(notation, cells), np.int32))
+
+    def _add_texts(self, cells: list[str], lines: Sequence[int]) -> None:
         packed = Packed(cells)
         values, kinds = np.full(len(cells), np.nan), np.empty(len(cells), np.int32)
         rest = self._add_bare(packed, values, kinds)
@@ -129,18 +143,26 @@ class Column:
         values[[self._codes[text] for text in high]] = 1
         return values[kinds], (low[0].strip(), high[0].strip())
 
+    @property
+    def _settled(self) -> Notation | None:
+        """The notation of the column's ordinary numbers, once a cell has shown it."""
+        known = (kind for kind in map(Notation, (".", ",", "")) if kind in self._numbers)
+        return next(known, None) if len(self.decimal_marks) < 2 else None
+
     def _add_bare(self, packed: Packed, values: Floats, kinds: NDArray[np.int32]) -> Flags:
-        """Once the column's notation is known, ordinary numbers need no parsing. Returns the other cells."""
-        known = [kind for kind in map(Notation, (".", ",", "")) if kind in self._numbers]
-        if known and len(self.decimal_marks) < 2:
-            bare = packed.bare(known[0].decimal)
+        """Converts ordinary numbers without a look at their shapes. Returns which cells are left."""
+        if notation := self._settled:
+            bare = packed.bare(notation.decimal)
             with suppress(ValueError):
                 values[bare] = floats(packed.only(bare))
-                kinds[bare] = self._codes[known[0]]
-                self._numbers[known[0]] += int(bare.sum())
-                self._note_hundreds(known[0], np.abs(values[bare]))
+                kinds[bare] = self._count_ordinary(notation, values[bare])
                 return ~bare
         return np.ones(len(values), np.bool_)
+
+    def _count_ordinary(self, notation: Notation, values: Floats) -> int:
+        self._numbers[notation] += len(values)
+        self._note_hundreds(notation, np.abs(values))
+        return self._codes[notation]
 
     def _code(self, kind: Notation | str, cell: str, line: int) -> int:
         if kind not in self._codes:

@@ -22,20 +22,17 @@ def read_columns(table: Table, x: int, y: int) -> Steps[Columns]:
 
 def _read(table: Table, x: int, y: int) -> Steps[Columns]:
     records = Records(table, x, y)
-    x_column, y_column = Column(table.headers[x]), Column(table.headers[y])
-    for piece, progress in records.pieces():
-        x_column.add(piece.x, piece.lines)
-        y_column.add(piece.y, piece.lines)
+    for progress in records.read():
         yield 0.95 * progress
     _check_misfits(records, table.layout.width)
     marks = yield from _decimal_marks(table)
-    xs, classes = x_column.numbers(marks, table.source.delimiter), None
+    xs, classes = records.x.numbers(marks, table.source.delimiter), None
     xs[records.totals] = np.nan
     yield 0.97
-    if y_column.is_numeric:
-        ys = y_column.numbers(marks, table.source.delimiter)
+    if records.y.is_numeric:
+        ys = records.y.numbers(marks, table.source.delimiter)
     else:
-        ys, classes = y_column.labels(np.isfinite(xs))
+        ys, classes = records.y.labels(np.isfinite(xs))
     yield 0.99
     kept = np.isfinite(xs) & np.isfinite(ys)
     kept[records.closing_statistics(len(kept) - 1 - int(kept[::-1].argmax()))] = False

@@ -3,31 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from sgdviz.lessons.tables.cells import is_missing, sorts_of
+from sgdviz.lessons.tables.column import TEXTS, Cells, Column
 from sgdviz.lessons.tables.layout import is_blank
 from sgdviz.lessons.tables.sources import GAP, SPACE, Lines, Row, Sheet
 from sgdviz.lessons.tables.table import Table
 
-_TOTALS = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal|suma|somme"
+_TOTALS = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal"
 _STATISTICS = r"mean|average|avg|median|min|max|minimum|maximum|count|std?\.? ?(?:dev)?|sd|mittelwert|moyenne"
 _SUMMARY = re.compile(rf"(?:(?P<total>{_TOTALS})|{_STATISTICS}):?", re.IGNORECASE)
+_PADDED_QUOTE = re.compile(r' "(?![\t;|,\n])')
 _NEEDS_A_LOOK = re.compile(
     rf'\n[\t;|," ]*+(?:[\n#]|(?=[acgmst])(?:{_TOTALS}|{_STATISTICS})(?!\w)|[-=_:+─━═]{{3}})', re.IGNORECASE
 )
 
 
 class Piece(NamedTuple):
-    x: list[str]
-    y: list[str]
+    x: Cells
+    y: Cells
     lines: Sequence[int]
 
 
 class Records:
-    """The cells of two columns. What it notes about odd rows is complete once every piece has been taken."""
+    """Fills two columns from a table, and notes its odd rows."""
 
     def __init__(self, table: Table, x: int, y: int) -> None:
         self._source, self._layout = table.source, table.layout
@@ -35,6 +38,7 @@ class Records:
         self._aligned = table.source.delimiter in (SPACE, GAP)
         self._after_gap = False
         self._statistics: dict[int, str] = {}
+        self.x, self.y = Column(table.headers[x]), Column(table.headers[y])
         self.count = 0
         self.totals: list[int] = []
         self.misfits = 0
@@ -42,7 +46,13 @@ class Records:
         self.second_header: tuple[int, int] | None = None
         """Its line, and how many records stand above it."""
 
-    def pieces(self) -> Iterator[tuple[Piece, float]]:
+    def read(self) -> Iterator[float]:
+        for piece, progress in self._pieces():
+            self.x.add(piece.x, piece.lines)
+            self.y.add(piece.y, piece.lines)
+            yield progress
+
+    def _pieces(self) -> Iterator[tuple[Piece, float]]:
         if isinstance(self._source, Sheet):
             for rows, progress in self._source.pieces(self._layout.first_line):
                 yield self._row_by_row(rows), progress
@@ -56,38 +66,48 @@ class Records:
         while uses[self._statistics.get(last_record, "")] == 1 or last_record in self.totals[-5:]:
             found.append(last_record)
             last_record -= 1
-        return found
+        is_a_name = len(found) == 1 and self._statistics.get(found[0]) in ("max", "min")
+        return [] if is_a_name else found
 
     def _at_once(self, piece: Lines) -> Piece | None:
         """NumPy's tokenizer is several times faster than csv, and serves where every line is a plain row."""
         delimiter, text = self._source.delimiter, "\n".join(["", *piece.lines, ""])
         if self._after_gap or delimiter == GAP or _NEEDS_A_LOOK.search(text) or piece.lines[0].isspace():
             return None
-        if '"' in text and (text.count('"') % 2 or (delimiter != SPACE and f'{delimiter} "' in text)):
+        # NumPy would take a quote left open, or one after a space, differently from csv.
+        if '"' in text and (text.count('"') % 2 or (delimiter != SPACE and _PADDED_QUOTE.search(text))):
             return None
-        kinds = ["O" if index in (self._x, self._y) else "U1" for index in range(self._layout.width)]
-        try:
-            cells = np.loadtxt(
-                piece.lines,
-                dtype=",".join(kinds),
-                delimiter=None if delimiter == SPACE else delimiter,
-                quotechar='"',
-                comments=None,
-                ndmin=1,
-            )
-        except ValueError:
-            return None
-        if len(cells) != len(piece.lines):
-            return None
-        self.count += len(cells)
-        lines = range(piece.first, piece.first + len(cells))
-        return Piece(cells[f"f{self._x}"].tolist(), cells[f"f{self._y}"].tolist(), lines)
+        for x_dtype, y_dtype in dict.fromkeys([(self.x.dtype, self.y.dtype), (TEXTS, TEXTS)]):
+            # Naming every column makes a row with too many or too few cells an error.
+            dtypes = ["U1"] * self._layout.width
+            dtypes[self._x], dtypes[self._y] = x_dtype, y_dtype
+            with suppress(ValueError):
+                cells = np.loadtxt(
+                    piece.lines,
+                    dtype=[(str(index), dtype) for index, dtype in enumerate(dtypes)],
+                    delimiter=None if delimiter == SPACE else delimiter,
+                    quotechar='"',
+                    comments=None,
+                    ndmin=1,
+                )
+                if len(cells) != len(piece.lines):
+                    return None
+                self.count += len(cells)
+                x, y = (
+                    column.tolist() if column.dtype == TEXTS else column.astype(np.float64)
+                    for column in (cells[str(self._x)], cells[str(self._y)])
+                )
+                return Piece(x, y, range(piece.first, piece.first + len(cells)))
+        return None
 
     def _row_by_row(self, rows: Iterable[Row]) -> Piece:
         xs, ys, lines, width = [], [], [], self._layout.width
         for row in rows:
             cells = row.cells
-            plain = len(cells) == width and cells[0][:1].isdigit()
+            if not cells:
+                self._after_gap = True
+                continue
+            plain = len(cells) == width and cells[0].lstrip("-")[:1].isdigit()
             if not plain and not self._is_record(row):
                 continue
             if self._after_gap and not plain:

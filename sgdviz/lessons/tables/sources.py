@@ -23,7 +23,9 @@ PIECE_CELLS = 8192
 FEWEST_PIECE_LINES = 8
 MOST_LINES_IN_A_CELL = 100
 
-_LINE_END = re.compile(r"\r\n?|\n|\Z")
+_LINE_END = re.compile(r"\r{0,2}\n|\r|\Z")
+# Python's csv module on Windows often ends a line with two returns and a feed.
+_LONE_RETURN = re.compile(r"\r(?!\r?\n)")
 _GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -49,7 +51,9 @@ class Text:
         start, line = 0, 1
         while start < len(self.text):
             end = self._piece_end(start)
-            piece = self.text[start:end].replace("\r\n", "\n").replace("\r", "\n")
+            piece = self.text[start:end]
+            if "\r" in piece:
+                piece = _LONE_RETURN.sub("\n", piece).replace("\r", "")
             lines = piece.removesuffix("\n").split("\n")
             if wanted := lines[max(first_line - line, 0) :]:
                 yield Lines(max(first_line, line), wanted, end / len(self.text))
@@ -91,6 +95,8 @@ class Text:
         end = self._line_end(start + PIECE_LETTERS)
         for _ in range(FEWEST_PIECE_LINES):
             end = self._line_end(end)
+        if self.text.find('"', start, end) < 0:
+            return end
         quotes, later = self.text.count('"', start, end), end
         for _ in range(MOST_LINES_IN_A_CELL):
             if quotes % 2 == 0:

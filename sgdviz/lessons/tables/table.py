@@ -86,7 +86,7 @@ def find_named(wanted: str, names: Sequence[str], what: str) -> int:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return " ".join(name.replace("_", " ").split()).casefold()
 
 
 def _headers(layout: Layout) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ def test_the_open_choice_avoids_the_given_one():
 def test_names_and_numbers():
     text = "id,Body  Mass,2019,c\n" + ROWS
     assert table_of(text).choose(" body mass ", "2019") == (1, 2)
+    assert table_of(text).choose("body_mass", "c") == (1, 3)
     columns = load(text, "4", "2")
     assert (columns.x.tolist(), columns.x_number, columns.y_number) == ([9, 4, 6], 4, 2)
 

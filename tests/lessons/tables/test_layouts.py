@@ -62,6 +62,7 @@ SAME = {
     "numbers in names": "room;dose;effect\nA 101 x;1.5;2\nB 102 y;2.5;7\nC 103 z;4;5\nD 104 z;6;9\n",
     "colours": "colour,dose,effect\n#f00,1.5,2\n#0f0,2.5,7\n#00f,4,5\n#fff,6,9\n",
     "average as a category": NAMED.replace("Bo", "Average").replace("Di", "Average"),
+    "Max as a name": NAMED.replace("Di", "Max"),
     "padded with NULs": NAMED.replace("Bo", "Bo\0\0\0"),
 }
 

@@ -106,3 +106,20 @@ def test_progress_rises_from_0_to_1():
     progress = list(read_columns(table_of("x,y\n" + "1.5,2\n2.5,3\n" * 150_000), 0, 1))
     assert len(progress) > 1
     assert [0, *progress, 1] == sorted([0, *progress, 1])
+
+
+@pytest.mark.parametrize(
+    ("late", "value"), [("2.5", 2.5), ("2,5", 2.5), ("1e3", 1000), ("1" + "0" * 20, 1e20)]
+)
+def test_a_late_fraction_among_whole_numbers(late, value):
+    columns = load("x;y\n" + "1;2\n" * 40_000 + f"{late};3\n")
+    assert (columns.x[-1], columns.skipped) == (value, 0)
+
+
+def test_a_late_doubtful_mark_among_whole_numbers_is_refused():
+    with pytest.raises(TableError, match=r'"1\.200" on line 40,002 could'):
+        load("x;y\n" + "950;2\n" * 40_000 + "1.200;3\n")
+
+
+def test_a_column_can_be_both_x_and_y():
+    assert pairs(load("x,y\n" + "1.5,2\n2,3\n" * 20_000, "x", "x")) == [(1.5, 1.5), (2, 2)] * 20_000
