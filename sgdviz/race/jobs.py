@@ -39,14 +39,19 @@ def then_result(work: Generator[Step, None, T]) -> Iterator[Step | T]:
     yield result
 
 
-class Follower(Generic[Request, T]):
+class JobFollower(Generic[Request, T]):
     """Keeps an answer up to date with a request that may change faster than answers can be made.
 
-    Replacing the job at each frame would starve it, so one request is finished and then the newest is taken.
+    Replacing the job at each frame would starve it, so it gives way to the newest request only once it has
+    delivered something. A long job should therefore deliver early.
     """
 
     def __init__(
-        self, jobs: Jobs, kind: str, work: Callable[[Request], T], deliver: Callable[[Request, T], None]
+        self,
+        jobs: Jobs,
+        kind: str,
+        work: Callable[[Request], Iterator[T | None]],
+        deliver: Callable[[Request, T], None],
     ) -> None:
         self._jobs = jobs
         self._kind = kind
@@ -68,13 +73,20 @@ class Follower(Generic[Request, T]):
 
     def _begin(self, request: Request) -> None:
         self._busy = True
-        self._jobs.submit(self._kind, self._answer(request), self._on_answer)
-
-    def _answer(self, request: Request) -> Iterator[tuple[Request, T]]:
-        yield request, self._work(request)
+        answers = (None if answer is None else (request, answer) for answer in self._work(request))
+        self._jobs.submit(self._kind, answers, self._on_answer)
 
     def _on_answer(self, answered: tuple[Request, T]) -> None:
         self._busy = False
         if self._wanted is not None and self._wanted != answered[0]:
             self._begin(self._wanted)
         self._deliver(*answered)
+
+
+class Follower(JobFollower[Request, T]):
+    """For work that is quick enough to be done in one call."""
+
+    def __init__(
+        self, jobs: Jobs, kind: str, work: Callable[[Request], T], deliver: Callable[[Request, T], None]
+    ) -> None:
+        super().__init__(jobs, kind, lambda request: map(work, [request]), deliver)
