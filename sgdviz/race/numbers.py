@@ -28,6 +28,15 @@ def fixed(value: float, decimals: int) -> str:
     return tidy(f"{value + 0.0:,.{min(decimals, spare)}f}")
 
 
+def significant(value: float, digits: int) -> str:
+    """So many digits that count, trailing zeros included: for measurements."""
+    if not math.isfinite(value):
+        return "too large"
+    rounded = f"{value:.{digits - 1}e}"
+    power = int(rounded.partition("e")[2])
+    return tidy(f"{value + 0.0:,.{max(digits - 1 - power, 0)}f}" if -4 < power < 6 else rounded)
+
+
 def round_down(value: float, digits: int) -> float:
     exact = Decimal(repr(float(value)))
     return float(exact.quantize(Decimal(1).scaleb(exact.adjusted() - digits + 1), ROUND_FLOOR))
