@@ -23,7 +23,7 @@ class Stretch:
 
 def stretches(plan: Plan) -> Iterator[Stretch]:
     """Always advances the run that is furthest behind."""
-    trainers = {index: _stretches_of_run(plan, index) for index in range(len(plan.runs))}
+    trainers = {index: stretches_of_run(plan, index) for index in range(len(plan.runs))}
     reached = dict.fromkeys(trainers, 0.0)
     while reached:
         index = min(reached, key=reached.__getitem__)
@@ -35,7 +35,7 @@ def stretches(plan: Plan) -> Iterator[Stretch]:
             yield stretch
 
 
-def _stretches_of_run(plan: Plan, index: int) -> Iterator[Stretch]:
+def stretches_of_run(plan: Plan, index: int) -> Iterator[Stretch]:
     run = plan.runs[index]
     w, b = plan.start
     for chunk in train_chunks(
