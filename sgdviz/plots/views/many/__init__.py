@@ -1,0 +1,3 @@
+from sgdviz.plots.views.many.view import ManyView
+
+__all__ = ["ManyView"]

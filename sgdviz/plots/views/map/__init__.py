@@ -1,0 +1,3 @@
+from sgdviz.plots.views.map.view import MapView
+
+__all__ = ["MapView"]

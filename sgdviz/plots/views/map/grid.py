@@ -1,0 +1,144 @@
+"""The map's cells, ticks and legend."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from sgdviz.plots.axes import BOTTOM_MARGIN
+from sgdviz.plots.shapes import draw_outline, pen
+from sgdviz.plots.text import CENTRE, RIGHT, elided, text_width, write
+from sgdviz.plots.theme import Theme, blend
+from sgdviz.race.figures.many_seeds import seeds_used
+from sgdviz.race.figures.map import CostMap
+from sgdviz.race.numbers import short, significant
+
+BANDS = 8
+_SIDE = 16
+_LINE = 32
+_DIVERGED, _BLANK = -1, -2
+
+
+def band_colour(theme: Theme, band: int) -> QColor:
+    """The lowest costs stand out most from the card, in either theme."""
+    return blend(theme.accent, theme.card, 0.9 * band / (BANDS - 1))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells of one size, with learning rates across and batch sizes up."""
+
+    cells: CostMap
+    area: QRectF
+    box: QRectF
+
+    @classmethod
+    def filling(cls, area: QRectF, cells: CostMap) -> "Grid":
+        left = _SIDE + 36 + text_width(f"{cells.sizes[-1]:,}")
+        top = _LINE * (1 if area.height() < 240 else 2) + 12
+        return cls(cells, area, area.adjusted(left, top, -_SIDE, -BOTTOM_MARGIN))
+
+    def at(self, row: float, column: float) -> QPointF:
+        """The middle of a cell."""
+        rows, columns = self.cells.costs.shape
+        return QPointF(
+            self.box.left() + (column + 0.5) * self.box.width() / columns,
+            self.box.bottom() - (row + 0.5) * self.box.height() / rows,
+        )
+
+    def spot_of(self, batch_size: int, lr: float) -> QPointF:
+        """Between the cells for a setting that lies between theirs, and in the outermost one beyond them."""
+        row, column = (
+            float(np.interp(math.log(value), np.log(values), np.arange(len(values))))
+            for value, values in ((batch_size, self.cells.sizes), (lr, self.cells.lrs))
+        )
+        return self.at(row, column)
+
+    def setting_at(self, spot: QPointF) -> tuple[int, float] | None:
+        sizes, lrs = self.cells.sizes, self.cells.lrs
+        if self.box.height() <= 0 or not self.box.contains(spot):
+            return None
+        row = int((self.box.bottom() - spot.y()) / self.box.height() * len(sizes))
+        column = int((spot.x() - self.box.left()) / self.box.width() * len(lrs))
+        return sizes[min(row, len(sizes) - 1)], float(lrs[min(column, len(lrs) - 1)])
+
+    def paint(self, painter: QPainter, theme: Theme, veiled: bool) -> None:
+        if self.box.top() > 2 * _LINE:
+            write(painter, elided(caption(self.cells), self.area.width() - 2 * _SIDE), _SIDE, 18, theme.muted)
+        if not veiled:
+            self._paint_legend(painter, theme, self.box.top() - 24)
+            self._paint_cells(painter, theme)
+        draw_outline(painter, self.box, pen(theme.axis, 1))
+        self._paint_axes(painter, theme)
+
+    def _paint_cells(self, painter: QPainter, theme: Theme) -> None:
+        costs = self.cells.costs
+        bands = self.cells.shading.bands(np.nan_to_num(costs), BANDS)
+        bands[np.isinf(costs)], bands[np.isnan(costs)] = _DIVERGED, _BLANK
+        colours = [band_colour(theme, band) for band in range(BANDS)]
+        # Smoothed edges would leave hairlines between neighbouring cells.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        hatching = []
+        for row, values in enumerate(bands.tolist()):
+            first = 0
+            for band, alike in groupby(values):
+                count = len(list(alike))
+                part = QRectF(self.at(row + 0.5, first - 0.5), self.at(row - 0.5, first + count - 0.5))
+                first += count
+                if band == _DIVERGED:
+                    hatching += _hatching(part, count)
+                elif band != _BLANK:
+                    painter.fillRect(part, colours[band])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(theme.warning, 1.6))
+        painter.drawLines(hatching)
+
+    def _paint_legend(self, painter: QPainter, theme: Theme, y: float) -> None:
+        shading, x = self.cells.shading, self.box.left()
+        least, most = significant(shading.cost(0), 4), significant(shading.cost(1), 3) + "+"
+        write(painter, least, x, y, theme.text)
+        x += text_width(least) + 10
+        for band in range(BANDS):
+            painter.fillRect(QRectF(x + 18 * band, y - 9, 17, 18), band_colour(theme, band))
+        write(painter, most, x + 18 * BANDS + 9, y, theme.text)
+        write(painter, "diverged", self.box.right(), y, theme.text, RIGHT)
+        swatch = QRectF(self.box.right() - text_width("diverged") - 46, y - 9, 36, 18)
+        painter.setPen(pen(theme.warning, 1.6))
+        painter.drawLines(_hatching(swatch, 3))
+
+    def _paint_axes(self, painter: QPainter, theme: Theme) -> None:
+        box, sizes = self.box, self.cells.sizes
+        for column, lr in enumerate(self.cells.lrs.tolist()):
+            x, text = self.at(0, column).x(), short(lr)
+            labelled = f"{lr:.1e}".startswith(("1.0", "3.0")) and (
+                box.width() > 1000 or len(text) < 7 or "1" in text[:6]
+            )
+            if labelled and x + text_width(text) / 2 <= self.area.right():
+                write(painter, text, x, box.bottom() + 19, theme.muted, CENTRE)
+        write(painter, "learning rate η", box.center().x(), box.bottom() + 48, theme.text, CENTRE)
+        every = next((step for step in (1, 2, 7) if step * box.height() / len(sizes) >= 25), 14)
+        for row in range(0, len(sizes), every):
+            write(painter, f"{sizes[row]:,}", box.left() - 9, self.at(row, 0).y(), theme.muted, RIGHT)
+        painter.save()
+        painter.translate(_SIDE + 10, box.center().y())
+        painter.rotate(-90)
+        write(painter, "batch size" if box.height() > 110 else "batch", 0, 0, theme.text, CENTRE)
+        painter.restore()
+
+
+def caption(cells: CostMap) -> str:
+    if not any(cells.seeds):
+        return "Even one seed would take too long: shorten the race"
+    text = f"Median final cost of {seeds_used(cells.seeds)}"
+    return text + ("; blank rows take too long" if 0 in cells.seeds else "")
+
+
+def _hatching(part: QRectF, cells: int) -> list[QLineF]:
+    """One stroke across each of the cells that lie side by side in this part."""
+    width, left = part.width() / cells, part.left()
+    return [
+        QLineF(left + at * width, part.bottom(), left + (at + 1) * width, part.top()) for at in range(cells)
+    ]

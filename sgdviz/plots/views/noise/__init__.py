@@ -1,0 +1,3 @@
+from sgdviz.plots.views.noise.view import NoiseView
+
+__all__ = ["NoiseView"]

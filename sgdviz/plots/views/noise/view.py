@@ -1,0 +1,188 @@
+"""Noise: every batch size is right on average, and its spread falls as 1/√B."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.plots.axes import framed, paint_axes
+from sgdviz.plots.canvas import CachedLayer
+from sgdviz.plots.frame import Axis, Frame
+from sgdviz.plots.marks import Mark
+from sgdviz.plots.shapes import draw_dots, draw_outline, pen
+from sgdviz.plots.text import CENTRE, RIGHT, elided, text_width, write
+from sgdviz.plots.theme import LARGE_TEXT, TEXT, TITLE_TEXT, Look
+from sgdviz.plots.views.noise.fan import draw_batch_arrows, draw_full_arrow, fan_marks
+from sgdviz.plots.views.view import SideView
+from sgdviz.race.figures.noise import (
+    DRAWS,
+    DRAWS_IN_MOTION,
+    SIZES,
+    TABLE_SIZES,
+    Fan,
+    Probe,
+    Spreads,
+    fan_job,
+    spreads_job,
+)
+from sgdviz.race.jobs import JobFollower, Jobs
+from sgdviz.race.moment import Moment
+from sgdviz.race.numbers import significant
+
+_SIDE = 16
+_LINE = 32
+_SIZE_AXIS = Axis(0.7, 1_800, log=True)
+_COLUMNS = {"batch": 0.24, "average": 0.63, "spread": 1.0}
+"""Each heading, and the share of the table's width at which its column ends."""
+
+
+class NoiseView(SideView):
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        super().__init__(look, jobs, parent)
+        self.spreads: Spreads | None = None
+        self.fan: Fan | None = None
+        self._moment: Moment | None = None
+        self._spread_axis = Axis(0.01, 3, log=True)
+        self._shown: object = None
+        self._backdrop = CachedLayer()
+        self._spreads = JobFollower(jobs, "view: spreads", spreads_job, self._on_spreads)
+        self._fan = JobFollower(jobs, "view: fan", fan_job, self._on_fan)
+
+    def display(self, moment: Moment) -> None:
+        plan, run = moment.plan, moment.selected.run
+        if self._moment is not None and self._moment.plan.problem is not plan.problem:
+            self.fan = None
+        self._moment = moment
+        probe = Probe(plan.problem.objective, moment.selected.point, plan.scene.seed)
+        self._fan.ask((probe, run.method.batch_size, run.method.sampling))
+        self._spreads.ask((probe, DRAWS_IN_MOTION if moment.playing or moment.dragging else DRAWS))
+        if self._shown != (shown := (moment.veiled, self._legend(moment))):
+            self._shown = shown
+            self.update()
+
+    def rest(self) -> None:
+        self._spreads.cancel()
+        self._fan.cancel()
+        self.spreads = self.fan = self._moment = None
+
+    def overlay(self, frame: Frame) -> list[Mark]:
+        moment = self._moment
+        if moment is None or self.fan is None or moment.veiled or not moment.selected.run.visible:
+            return []
+        return fan_marks(self.theme, frame, moment.selected.point, moment.selected.run.look, self.fan)
+
+    def _on_fan(self, request: tuple[Probe, int, str], fan: Fan) -> None:
+        if self._moment is not None and request[0].objective is self._moment.plan.problem.objective:
+            self.fan = fan
+            # During play the next frame is about to draw it anyway.
+            if not self._moment.playing:
+                self.overlay_changed.emit()
+
+    def _on_spreads(self, request: tuple[Probe, int], spreads: Spreads) -> None:
+        self.spreads = spreads
+        axis, most, least = self._spread_axis, spreads.law(SIZES[0]), spreads.law(SIZES[-1])
+        # The axis stays for as long as the line fits, so that the line is seen to move.
+        if _can_plot(spreads) and not 1.25 * axis.low < least < most < axis.high / 1.25:
+            self._spread_axis = Axis(least / 3, most * 3, log=True)
+        self.update()
+
+    @staticmethod
+    def _legend(moment: Moment) -> tuple[str, int] | None:
+        run = moment.selected.run
+        size = run.method.batch_size
+        return (f"batches of {size:,}", run.look) if size < moment.plan.problem.n else None
+
+    def paint(self, painter: QPainter) -> None:
+        if (moment := self._moment) is None:
+            return
+        spreads = None if moment.veiled else self.spreads
+        room = self.area.adjusted(_SIDE, _LINE + 12, -_SIDE, -4)
+        size = 44 if room.width() > 1200 and room.height() > 450 else LARGE_TEXT
+        table = room.adjusted(room.width() - 12.6 * size, 0, 0, 0)
+        has_legend = not moment.plan.scene.enlarged and table.height() >= 7 * _LINE
+        table.setHeight(min(table.height() - 2.2 * _LINE * has_legend, 9.5 * size))
+        chart = QRectF(room.topLeft(), QPointF(table.left() - 22, room.bottom()))
+        frame = framed(chart, _SIZE_AXIS, self._spread_axis)
+        legend = self._legend(moment)
+        caption = f"Gradient in w, of {spreads.draws:,} batches" if spreads else "Gradient in w, of batches"
+
+        def paint_backdrop(inner: QPainter) -> None:
+            text = elided(f"{caption} drawn with replacement", room.width())
+            write(inner, text, _SIDE, _LINE / 2 + 2, self.theme.muted)
+            paint_axes(inner, self.theme, frame, chart, "batch size B", "spread")
+            draw_outline(inner, frame.box, pen(self.theme.axis, 1))
+            self._paint_headings(inner, table, size)
+            if has_legend:
+                self._paint_legend(inner, table.left() + 8, table.bottom() + 0.8 * _LINE, legend)
+
+        key = (caption, frame, self.theme, legend, has_legend)
+        self._backdrop.draw(painter, self.area, key, paint_backdrop, self.ground)
+        if spreads:
+            self._paint_chart(painter, frame, spreads, size)
+        for row, batch in enumerate(TABLE_SIZES, start=1):
+            y = _row_middle(table, row)
+            for heading, values in (
+                ("average", spreads and spreads.average),
+                ("spread", spreads and spreads.spread),
+            ):
+                text = significant(values[batch], 3) if values else "?" if moment.veiled else "…"
+                fitted = size if text_width(text, size, True, True) < 0.36 * table.width() else TEXT
+                x = table.left() + _COLUMNS[heading] * table.width()
+                write(painter, text, x, y, self.theme.text, RIGHT, fitted, heading == "spread", steady=True)
+
+    def _paint_headings(self, painter: QPainter, table: QRectF, size: int) -> None:
+        for heading, share in _COLUMNS.items():
+            x = table.left() + share * table.width()
+            write(
+                painter, heading, x, _row_middle(table, 0), self.theme.muted, RIGHT, min(size - 3, TITLE_TEXT)
+            )
+        for row, batch in enumerate(TABLE_SIZES, start=1):
+            x = table.left() + _COLUMNS["batch"] * table.width()
+            write(
+                painter, f"{batch:,}", x, _row_middle(table, row), self.theme.text, RIGHT, size, steady=True
+            )
+        rule = _row_middle(table, 0.5)
+        painter.setPen(pen(self.theme.rule, 1))
+        painter.drawLine(QLineF(table.left(), rule, table.right(), rule))
+
+    def _paint_legend(self, painter: QPainter, x: float, y: float, batches: tuple[str, int] | None) -> None:
+        draw_full_arrow(painter, self.theme, QPointF(x, y), QPointF(x + 44, y))
+        write(painter, "full gradient, downhill", x + 56, y, self.theme.muted)
+        if batches:
+            text, look = batches
+            draw_batch_arrows(painter, QPointF(x, y + _LINE), np.array([[44.0, 0]]), self.theme.runs[look])
+            write(painter, text, x + 56, y + _LINE, self.theme.muted)
+
+    def _paint_chart(self, painter: QPainter, frame: Frame, spreads: Spreads, size: int) -> None:
+        theme, box = self.theme, frame.box
+        if not _can_plot(spreads):
+            text = "no noise here" if spreads.spread[1] < 1 else "too large"
+            write(painter, text, box.center().x(), box.center().y(), theme.muted, CENTRE)
+            return
+        painter.setPen(pen(theme.accent, size / 8))
+        painter.drawLine(*(frame.at((batch, spreads.law(batch))) for batch in (SIZES[0], SIZES[-1])))
+        dots = frame.place(np.array(list(spreads.spread.items())))
+        dots = dots[(box.top() < dots[:, 1]) & (dots[:, 1] < box.bottom())]
+        draw_dots(painter, dots, theme.text, 0.56 * size)
+        if box.height() >= 4 * size:
+            write(painter, "1/√B", box.right() - size / 2, box.top() + size, theme.accent, RIGHT, size, True)
+            spot = box.bottomLeft() + QPointF(0.8 * size, -0.8 * size)
+            draw_dots(painter, np.array([[spot.x(), spot.y()]]), theme.text, 0.56 * size)
+            write(
+                painter,
+                "measured",
+                spot.x() + 0.6 * size,
+                spot.y(),
+                theme.text,
+                size=min(size - 3, TITLE_TEXT),
+            )
+
+
+def _can_plot(spreads: Spreads) -> bool:
+    return 1e-200 < spreads.spread[1] < math.inf
+
+
+def _row_middle(table: QRectF, row: float) -> float:
+    return table.top() + (row + 0.5) * table.height() / (len(TABLE_SIZES) + 1)
