@@ -30,7 +30,7 @@ def lesson_text(lesson: Lesson, folder: Path) -> tuple[str, list[str]]:
 def _settings(scene: Scene) -> dict[str, Any]:
     """By key, those that differ from their default. A value that all runs share stands alone."""
     values = {name: getattr(scene, name) for name in SETTINGS}
-    lists = {setting.name: values[setting.name] or () for setting in RUN_SETTINGS}
+    lists: dict[str, Any] = {setting.name: values[setting.name] or () for setting in RUN_SETTINGS}
     shared = {name: each[0] for name, each in lists.items() if len(set(each)) == 1}
     if scene.batch_size and scene.run_count > 1 and all(len(set(each)) <= 1 for each in lists.values()):
         # Only the length of a list can say that there are several runs alike.

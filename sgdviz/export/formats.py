@@ -1,0 +1,160 @@
+"""Exports a scene in the format that its target's suffix names."""
+
+import os
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from sgdviz.export.work import ExportError, Work, between, check_duration, record
+from sgdviz.files import replacing
+from sgdviz.lessons.columns import Columns, quoted
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.lesson_file import write_lesson
+from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
+from sgdviz.race.plan import Plan, make_plan
+from sgdviz.race.problem import load_problem
+
+__all__ = ["PARTS", "SUFFIXES", "ExportError", "export", "video_available"]
+
+SUFFIXES = {
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+    ".pdf": "PDF drawing",
+    ".gif": "GIF film",
+    ".mp4": "MP4 film",
+    ".csv": "CSV of every update",
+    ".py": "NumPy script",
+    ".toml": "Lesson of this scene",
+}
+PARTS = ("stage", "landscape", "view")
+
+_SHORTEST_SIDE = 200
+_LOADED = 0.05
+
+
+@dataclass(frozen=True)
+class _Medium:
+    name: str
+    usual_size: tuple[int, int]
+    longest_side: int
+
+
+_PICTURE = _Medium("picture", (1920, 1080), 8000)
+_FILM = _Medium("film", (1280, 720), 3840)
+_MEDIA = dict.fromkeys((".png", ".svg", ".pdf"), _PICTURE) | dict.fromkeys((".gif", ".mp4"), _FILM)
+
+
+def video_available() -> bool:
+    return find_spec("av") is not None
+
+
+def export(
+    scene: Scene,
+    target: Path,
+    *,
+    size: tuple[int, int] | None = None,
+    theme: str = "light",
+    part: str = "stage",
+    ghost: Scene | None = None,
+) -> Work[list[str]]:
+    """Yields its progress and returns notices for the user. Unless it ends well, the target is untouched.
+
+    `ghost` is a second scene, whose finished paths lie faintly under this one's.
+    """
+    suffix = target.suffix.lower()
+    try:
+        _check_target(target, scene)
+        if medium := _MEDIA.get(suffix):
+            size = size or medium.usual_size
+            _check_looks(medium, size, theme, part)
+        # Only a recorded race has to fit into memory, and these two record none.
+        most_steps = MAX_STREAMED_STEPS if suffix in (".py", ".toml") else MAX_RECORDED_STEPS
+        plan = make_plan(scene, (yield from between(0, _LOADED, load_problem(scene))), most_steps)
+        if suffix == ".toml":
+            return write_lesson(Lesson((scene.changed(table=plan.problem.columns),)), target)
+        with replacing(target) as draft:
+            if medium and size:
+                work = _draw(plan, ghost, draft, suffix, size, theme, part)
+            else:
+                work = _write_text(plan, draft, suffix)
+            notices = yield from between(_LOADED, 1, work)
+            yield 1.0
+        return notices
+    except OSError as error:
+        raise ExportError(f"{_named(target)} cannot be written: {error.strerror or error}") from None
+    except ValueError as error:
+        raise ExportError(str(error)) from error
+
+
+def _named(path: Path) -> str:
+    return " ".join(str(path).splitlines())
+
+
+def _check_target(target: Path, scene: Scene) -> None:
+    suffix, folder = target.suffix.lower(), target.resolve().parent
+    if suffix not in SUFFIXES:
+        raise ExportError(f"{_named(target)} must end in one of {' '.join(SUFFIXES)}")
+    if suffix == ".mp4" and not video_available():
+        raise ExportError('MP4 needs the video extra (pip install "sgdviz[video]"); GIF works without it')
+    if not folder.is_dir():
+        raise ExportError(f"there is no folder {_named(folder)}")
+    if target.exists() and not target.is_file():
+        raise ExportError(f"{_named(target)} is {'a folder' if target.is_dir() else 'not an ordinary file'}")
+    if not os.access(folder, os.W_OK):
+        raise ExportError(f"the folder {_named(folder)} is read-only")
+    table = scene.table.path if isinstance(scene.table, Columns) else scene.table
+    if table and table.exists() and target.exists() and table.samefile(target):
+        raise ExportError(f"{_named(target)} is the scene's own table; choose another name")
+
+
+def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) -> None:
+    from sgdviz.plots.theme import THEMES
+
+    if not all(_SHORTEST_SIDE <= side <= medium.longest_side for side in size):
+        raise ExportError(
+            f"each side of a {medium.name} must be from {_SHORTEST_SIDE} to {medium.longest_side:,} pixels, "
+            f"not {size[0]}x{size[1]}"
+        )
+    for name, value, options in (("theme", theme, tuple(THEMES)), ("part", part, PARTS)):
+        if value not in options:
+            raise ExportError(f"{name} must be one of {', '.join(options)}, not {quoted(value)}")
+
+
+def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
+    from sgdviz.export.script import write_script
+    from sgdviz.export.updates import write_updates
+
+    return {".csv": write_updates, ".py": write_script}[suffix](plan, draft)
+
+
+def _draw(
+    plan: Plan, ghost: Scene | None, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str
+) -> Work[list[str]]:
+    from sgdviz.export.pictures import write_picture
+    from sgdviz.export.studio import open_studio
+
+    plans = [plan]
+    if ghost is not None:
+        served = plan.problem.serves(ghost)
+        problem = plan.problem if served else (yield from between(0, 0, load_problem(ghost)))
+        plans.append(make_plan(ghost, problem))
+    seconds = sum(each.estimate_seconds() for each in plans)
+    check_duration(seconds)
+    # Drawing takes a few seconds at most, so the longer the training, the more of the progress it gets.
+    trained, races = seconds / (seconds + 3), []
+    for index, each in enumerate(plans):
+        share = trained / len(plans)
+        races.append((yield from between(index * share, (index + 1) * share, record(each))))
+
+    notices = []
+    if suffix == ".mp4" and size != (even := (size[0] // 2 * 2, size[1] // 2 * 2)):
+        size = even
+        notices.append(f"The film is {size[0]}x{size[1]}, because H.264 needs even sides.")
+    with open_studio(races[0], races[1] if ghost else None, size, theme, part) as studio:
+        if _MEDIA[suffix] is _PICTURE:
+            work = write_picture(studio, draft, suffix)
+        else:
+            from sgdviz.export.films import write_gif, write_mp4
+
+            work = (write_gif if suffix == ".gif" else write_mp4)(studio, draft)
+        return notices + (yield from between(trained, 1, work))

@@ -1,0 +1,45 @@
+"""What every export shares: its error, its progress, and the race that it shows."""
+
+from collections.abc import Generator
+from contextlib import closing
+from typing import TypeVar
+
+from sgdviz.race.numbers import rough_duration
+from sgdviz.race.plan import Plan
+from sgdviz.race.race import Race
+from sgdviz.race.stream import stretches
+
+T = TypeVar("T")
+Work = Generator[float, None, T]
+"""Yields its progress, from 0 to 1, and returns its result."""
+
+MOST_SECONDS = 3600
+
+
+class ExportError(ValueError):
+    """One line that names the cause."""
+
+
+def between(low: float, high: float, work: Work[T]) -> Work[T]:
+    """The same work, as this stretch of a longer one."""
+    with closing(work):
+        while True:
+            try:
+                progress = next(work)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            yield low + (high - low) * progress
+
+
+def check_duration(seconds: float) -> None:
+    if seconds > MOST_SECONDS:
+        raise ExportError(f"this export would take {rough_duration(seconds)}; use fewer steps or records")
+
+
+def record(plan: Plan) -> Work[Race]:
+    race = Race.empty(plan)
+    for stretch in stretches(plan):
+        race.record(stretch)
+        yield race.computed / plan.clock.length
+    return race
