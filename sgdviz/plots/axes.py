@@ -67,17 +67,24 @@ def framed(area: QRectF, x: Axis, y: Axis) -> Frame:
 
 
 def paint_axes(
-    painter: QPainter, theme: Theme, frame: Frame, area: QRectF, x_title: str, y_title: str
+    painter: QPainter,
+    theme: Theme,
+    frame: Frame,
+    area: QRectF,
+    x_title: str,
+    y_title: str,
+    own_x_ticks: list[Tick] | None = None,
+    own_y_ticks: list[Tick] | None = None,
 ) -> None:
     """Nothing is drawn outside the area or inside the frame."""
     box = frame.box
     widest = max((text_width(tick.text) for tick in ticks(frame.x, 8)), default=0)
-    for tick in ticks(frame.x, int(box.width() / max(widest + 40, 90))):
+    for tick in own_x_ticks or ticks(frame.x, int(box.width() / max(widest + 40, 90))):
         half = text_width(tick.text) / 2
         x = float(frame.across(np.array(tick.value)))
         if x + half <= area.right():
             write(painter, tick.text, x, box.bottom() + 19, theme.muted, CENTRE)
-    for tick in y_ticks(frame.y, box.height()):
+    for tick in own_y_ticks or y_ticks(frame.y, box.height()):
         y = float(frame.down(np.array(tick.value)))
         if y - TEXT / 2 >= area.top() - 3:
             write(painter, tick.text, box.left() - _TICK_GAP, y, theme.muted, RIGHT)

@@ -15,3 +15,4 @@ class Mark:
     box: QRectF = field(compare=False)
     """All that it covers, in design units."""
     paint: Paint = field(compare=False)
+    repels_labels: bool = field(default=False, compare=False)

@@ -164,9 +164,11 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._labelled = labelled
             self._main.label_rings(self.camera.paths, fixed)
         points = dressing.point_marks(theme, main, moment)
+        overlay = self.overlay(main)
         taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
+        taken += [mark.box for mark in overlay if mark.repels_labels]
         leaders, names = dressing.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)
-        self._main.set_marks([*below, *self.overlay(main), *leaders, *points, *names])
+        self._main.set_marks([*below, *overlay, *leaders, *points, *names])
 
     @Slot()
     def _refine(self) -> None:
