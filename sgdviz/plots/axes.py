@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.text import CENTRE, RIGHT, elided, text_width, write
@@ -55,9 +55,10 @@ def y_ticks(axis: Axis, height: float) -> list[Tick]:
     return ticks(axis, int(height / (70 if height > 400 else 48)))
 
 
-def left_margin(axis: Axis, height: float) -> float:
+def left_margin(axis: Axis, height: float, own_ticks: list[Tick] | None = None) -> float:
     """Room for the y axis's ticks and title."""
-    return _TITLE_ROOM + _TICK_GAP + max((text_width(tick.text) for tick in y_ticks(axis, height)), default=0)
+    widths = (text_width(tick.text) for tick in own_ticks or y_ticks(axis, height))
+    return _TITLE_ROOM + _TICK_GAP + max(widths, default=0)
 
 
 def framed(area: QRectF, x: Axis, y: Axis) -> Frame:
@@ -94,3 +95,9 @@ def paint_axes(
     painter.rotate(-90)
     write(painter, elided(y_title, box.height()), 0, 0, theme.text, CENTRE)
     painter.restore()
+
+
+def draw_axis_lines(painter: QPainter, theme: Theme, box: QRectF) -> None:
+    painter.setPen(QPen(QColor(theme.rule), 1.5))
+    painter.drawLine(box.topLeft(), box.bottomLeft())
+    painter.drawLine(box.bottomLeft(), box.bottomRight())
