@@ -1,37 +1,143 @@
 """The Fit view as a widget."""
 
-import numpy as np
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from sgdviz.plots.axes import framed, paint_axes
-from sgdviz.plots.frame import Axis
-from sgdviz.plots.shapes import draw_dots, draw_segments, layer_width, segments_of
+from sgdviz.plots.axes import draw_axis_lines, paint_axes
+from sgdviz.plots.canvas import CachedLayer
+from sgdviz.plots.frame import Frame
+from sgdviz.plots.marks import Mark
+from sgdviz.plots.text import CENTRE, write
+from sgdviz.plots.theme import Look
+from sgdviz.plots.views.fit.layout import Layout, lay_out, layout_key
+from sgdviz.plots.views.fit.lines import paint_lines
+from sgdviz.plots.views.fit.motion import motion_marks
+from sgdviz.plots.views.fit.records import paint_batch, paint_scatter
+from sgdviz.plots.views.fit.strip import bar_box, paint_order, paint_strip
+from sgdviz.plots.views.fit.working import paint_working
 from sgdviz.plots.views.view import SideView
+from sgdviz.race.figures.fit.batch import Answer, BatchReader, Epoch, Question
+from sgdviz.race.figures.fit.scatter import MOST_DOTS, Scatter, scatter_of
+from sgdviz.race.jobs import Follower, Jobs, finish, then_result
 from sgdviz.race.moment import Moment
+
+_SCATTER_JOB = "view"
+# More markers than this would bury the lines, and go below them.
+_MOST_ABOVE_LINES = 100
 
 
 class FitView(SideView):
-    _moment: Moment | None = None
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        super().__init__(look, jobs, parent)
+        self._reader = BatchReader()
+        self._follower = Follower(jobs, "view: batch", self._reader.answer, self._on_answer)
+        self._forget()
 
-    def display(self, moment: Moment) -> None:
-        self._moment = moment
-        self.update()
+    def _forget(self) -> None:
+        self._moment: Moment | None = None
+        self._question: Question | None = None
+        self._layout: tuple[object, Layout] | None = None
+        self._backdrop = CachedLayer()
+        self.scatter: Scatter | None = None
+        self.answer: Answer | None = None
 
     def rest(self) -> None:
-        self._moment = None
+        self.jobs.cancel(_SCATTER_JOB)
+        self._follower.cancel()
+        self._reader.forget()
+        self._forget()
+
+    def display(self, moment: Moment) -> None:
+        before, self._moment = self._moment, moment
+        problem = moment.plan.problem
+        if before is None or before.plan.problem is not problem:
+            self.answer = None
+            if problem.n <= MOST_DOTS:
+                self.jobs.cancel(_SCATTER_JOB)
+                self.scatter = finish(scatter_of(problem))
+            else:
+                self.jobs.submit(_SCATTER_JOB, then_result(scatter_of(problem)), self._on_scatter)
+        question = Question.at(moment)
+        if question != self._question:
+            self._question = question
+            if question.quick:
+                self._follower.cancel()
+                self.answer = self._reader.answer(question)
+            else:
+                self._follower.ask(question)
+        if before is None or _appearance(before) != _appearance(moment):
+            self.update()
+
+    def overlay(self, frame: Frame) -> list[Mark]:
+        if self.answer is None or self.answer.motion is None or not self._explaining:
+            return []
+        return motion_marks(self.theme, frame, self.answer.motion)
+
+    @property
+    def _explaining(self) -> bool:
+        return self._moment is not None and not (self._moment.playing or self._moment.veiled)
+
+    @property
+    def parts(self) -> Layout:
+        assert self._moment is not None
+        assert self.scatter is not None
+        key = self.scatter, layout_key(self._moment.plan, self.area)
+        if self._layout is None or self._layout[0] != key:
+            self._layout = key, lay_out(self.scatter, self._moment.plan, self.area)
+        return self._layout[1]
 
     def paint(self, painter: QPainter) -> None:
-        if (moment := self._moment) is None:
+        moment, scatter, theme, area = self._moment, self.scatter, self.theme, self.area
+        if moment is None or scatter is None or area.width() < 400 or area.height() < 120:
             return
-        problem = moment.plan.problem
-        x, y = problem.objective.x[:1000], problem.objective.y[:1000]
-        frame = framed(self.area, *(Axis(each.min() - 0.1, each.max() + 0.1) for each in (x, y)))
-        paint_axes(painter, self.theme, frame, self.area, problem.x_name, problem.y_name)
-        painter.setClipRect(frame.box)
-        draw_dots(painter, frame.place(np.column_stack([x, y])), self.theme.axis, 3)
-        across = np.linspace(frame.x.low, frame.x.high, 60)
-        for layer, index in enumerate(moment.drawn):
-            standing = moment.standings[index]
-            curve = np.column_stack([across, problem.objective.model.predict(*standing.point, across)])
-            colour, width = self.theme.runs[standing.run.look], layer_width(layer, len(moment.drawn))
-            draw_segments(painter, segments_of(frame.place(curve)), colour, width)
+        parts, selected, n = self.parts, moment.selected, moment.plan.problem.n
+        run, update = selected.run, 0 if moment.veiled else selected.update
+        whole = run.look if run.visible and update and run.method.batch_size == n else None
+        self._backdrop.draw(
+            painter,
+            area,
+            (scatter, parts, theme, whole),
+            lambda inner: self._paint_backdrop(inner, scatter, parts, whole),
+            theme.card,
+        )
+        paint_strip(painter, theme, parts.strip, n, run, update)
+        # Until the new data is ready the old stays, but the new runs do not belong on it.
+        if scatter.problem is not moment.plan.problem:
+            return
+        answer = self.answer if self.answer and not moment.veiled else Answer(scatter.problem)
+        crowds = [each for each in answer.marked if len(each.records) > _MOST_ABOVE_LINES]
+        for marked in crowds:
+            paint_batch(painter, theme, parts.frame, marked.run.look, marked.records)
+        standings = [moment.standings[index] for index in moment.drawn]
+        paint_lines(painter, theme, parts.frame, scatter, [(each.run.look, each.point) for each in standings])
+        for marked in answer.marked[len(crowds) :]:
+            paint_batch(painter, theme, parts.frame, marked.run.look, marked.records)
+        if answer.order is not None:
+            bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
+            paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
+        if answer.update and parts.working and self._explaining:
+            paint_working(painter, theme, answer.update, parts.in_full, parts.working, area)
+
+    def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, look: int | None) -> None:
+        theme, problem, box = self.theme, scatter.problem, parts.frame.box
+        paint_axes(painter, theme, parts.frame, self.area, parts.x_title, problem.y_name, None, parts.y_ticks)
+        if not (parts.x_title or problem.columns):
+            write(painter, problem.x_name, box.right() + 16, box.bottom() - 4, theme.text, CENTRE)
+        draw_axis_lines(painter, theme, box)
+        paint_scatter(painter, theme, parts.frame, scatter, look)
+
+    def _on_scatter(self, scatter: Scatter) -> None:
+        self.scatter = scatter
+        self.update()
+
+    def _on_answer(self, question: Question, answer: Answer) -> None:
+        if self._moment is None or question.problem is not self._moment.plan.problem:
+            return
+        before, self.answer = self.answer, answer
+        self.update()
+        if answer.motion or (before and before.motion):
+            self.overlay_changed.emit()
+
+
+def _appearance(moment: Moment) -> tuple[object, ...]:
+    return moment.race, moment.playing, moment.veiled, [each.update for each in moment.standings]

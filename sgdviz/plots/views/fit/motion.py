@@ -1,0 +1,64 @@
+"""A momentum run's gradient and velocity, as arrows on the landscape."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from sgdviz.core.data import Point
+from sgdviz.plots.frame import Frame
+from sgdviz.plots.landscape.labels import Label, LabelPlacer
+from sgdviz.plots.landscape.symbols import around, label_mark, label_width
+from sgdviz.plots.marks import Mark
+from sgdviz.plots.shapes import draw_arrow
+from sgdviz.plots.theme import Theme
+from sgdviz.race.figures.fit.update import Update
+
+_SHORTEST, _LONGEST = 0.2, 0.4
+"""The longer arrow's length, as shares of the frame's shorter side."""
+
+
+def motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
+    """Both start where the update did and point downhill, as the rule subtracts them.
+
+    They share one scale: η, which makes them true steps, unless they would then be too short or too long.
+    """
+    tail, velocity = frame.at(update.before), update.velocity
+    if velocity is None or not frame.box.contains(tail):
+        return []
+    steps = [_step(frame, vector, update.rate) for vector in (velocity, update.gradient)]
+    longer = max(math.hypot(*step) for step in steps)
+    if not 0 < longer < math.inf:
+        return []
+    side = min(frame.box.width(), frame.box.height())
+    scale = min(max(longer, _SHORTEST * side), _LONGEST * side) / longer
+    tips = [tail + QPointF(across * scale, down * scale) for across, down in steps]
+    texts, colours = ("−velocity", "−gradient"), (theme.runs[update.run.look], theme.accent)
+
+    labels = [
+        Label(text, tip, label_width(text), (8.0, 20.0, 36.0)) for text, tip in zip(texts, tips, strict=True)
+    ]
+    shafts = np.concatenate([np.linspace(tail.toTuple(), tip.toTuple(), 20) for tip in tips])
+    heads = [around(spot, 14) for spot in (tail, frame.at(update.after))]
+    boxes = LabelPlacer().place(labels, frame.box.adjusted(4, 4, -4, -4), heads, shafts)
+    return [
+        *(_arrow_mark(theme, tail, tip, colour) for tip, colour in zip(tips, colours, strict=True)),
+        *(label_mark(theme, *label) for label in zip(texts, colours, boxes, strict=True)),
+    ]
+
+
+def _step(frame: Frame, vector: Point, rate: float) -> Point:
+    """−η × the vector, in design units."""
+    return (
+        -rate * vector[0] * frame.box.width() / (frame.x.high - frame.x.low),
+        rate * vector[1] * frame.box.height() / (frame.y.high - frame.y.low),
+    )
+
+
+def _arrow_mark(theme: Theme, tail: QPointF, tip: QPointF, colour: str) -> Mark:
+    def paint(painter: QPainter) -> None:
+        draw_arrow(painter, tail, tip, theme.card, 8)
+        draw_arrow(painter, tail, tail + (tip - tail) * 0.98, colour, 5)
+
+    return Mark(("arrow", colour, tail.toTuple(), tip.toTuple()), around(tail, 15) | around(tip, 15), paint)

@@ -1,0 +1,84 @@
+"""The selected run's epoch as a strip that is cut into batches and fills as they are read."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from sgdviz.core.data import Floats, Point
+from sgdviz.plots.shapes import draw_marker
+from sgdviz.plots.text import RIGHT, text_width, write
+from sgdviz.plots.theme import Theme, blend
+from sgdviz.race.figures.fit.batch import Epoch, marking_stride
+from sgdviz.race.plan import RunPlan
+
+_HEIGHT = 24
+_GAP = 14
+_NARROWEST_CELL = 3.0
+_LEAST_BAR = 180
+
+
+def captions(n: int, run: RunPlan, epoch: Epoch) -> tuple[str, str]:
+    """What stands to the left and to the right of the strip."""
+    method = run.method
+    left, right = f"epoch {epoch.number:,}", f"batch {epoch.batch:,} of {epoch.batches:,}"
+    if method.batch_size == n:
+        return left, f"all {n:,} records at once"
+    if method.sampling == "replace":
+        right = "drawn with replacement"
+    elif method.sampling == "shuffle":
+        left += ", reshuffled" if epoch.number > 1 else ", shuffled"
+    else:
+        left += ", in order"
+    stride = marking_stride(method.batch_size)
+    return left, f"1 in {stride:,} marked" if stride > 1 else right
+
+
+def bar_box(row: QRectF, n: int, run: RunPlan) -> tuple[QRectF, bool]:
+    """The bar keeps its place all through a run. Also whether the right caption has room."""
+    last = Epoch.of(n, run.method, run.updates)
+    widest = Epoch(last.number, last.batches, last.batches, 0, 0)
+    left, right = (text_width(text, steady=True) + _GAP for text in captions(n, run, widest))
+    bar = QRectF(row.left() + 26 + left, row.center().y() - _HEIGHT / 2, row.width() - 26 - left, _HEIGHT)
+    captioned = bar.width() - right >= _LEAST_BAR
+    return bar.adjusted(0, 0, -right * captioned, 0), captioned
+
+
+def paint_strip(painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPlan, update: int) -> None:
+    epoch, y = Epoch.of(n, run.method, update), row.center().y()
+    bar, captioned = bar_box(row, n, run)
+    left, right = captions(n, run, epoch)
+    draw_marker(painter, theme, run.look, row.left() + 10, y, 8)
+    write(painter, left, row.left() + 26, y, theme.muted, steady=True)
+    if captioned:
+        write(painter, right, row.right(), y, theme.muted, RIGHT, steady=True)
+
+    colour = theme.runs[run.look]
+    painter.fillRect(bar, QColor(theme.rule))
+    painter.fillRect(_part(bar, 0, epoch.begin), blend(theme.card, colour, 0.45))
+    if update:
+        current = _part(bar, epoch.begin, epoch.end)
+        current.setWidth(max(current.width(), _NARROWEST_CELL))
+        current.moveRight(min(current.right(), bar.right()))
+        painter.fillRect(current, QColor(colour))
+    cell = bar.width() * run.method.batch_size / n
+    if run.method.sampling != "replace" and cell >= _NARROWEST_CELL:
+        gap, ground = min(cell / 4, 3), QColor(theme.card)
+        for cut in range(1, epoch.batches):
+            x = bar.left() + cut * cell
+            painter.fillRect(QRectF(x - gap / 2, bar.top() - 1, gap, _HEIGHT + 2), ground)
+
+
+def paint_order(
+    painter: QPainter, theme: Theme, bar: QRectF, n: int, epoch: Epoch, order: Floats, x_range: Point
+) -> None:
+    """Each record as a stroke as tall as its x, so that the class sees every epoch's new order."""
+    pitch = bar.width() / n
+    heights = np.interp(order, x_range, (3, _HEIGHT - 6))
+    for place, height in enumerate(heights.tolist()):
+        share = (place + 0.5) / n
+        stroke = QRectF(bar.left() + (place + 0.3) * pitch, bar.bottom() - 3 - height, 0.4 * pitch, height)
+        painter.fillRect(stroke, QColor(theme.card if epoch.begin < share < epoch.end else theme.muted))
+
+
+def _part(bar: QRectF, begin: float, end: float) -> QRectF:
+    return QRectF(bar.left() + begin * bar.width(), bar.top(), (end - begin) * bar.width(), bar.height())
