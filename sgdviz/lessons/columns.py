@@ -1,6 +1,7 @@
 """The two columns of a user's table that a scene is trained on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +59,7 @@ class Columns:
         if spread < 1 / LARGEST_VALUE:
             raise self._error(f"column {x} varies too little to compute with; use a smaller unit")
 
-    @property
+    @cached_property
     def suggested_model(self) -> str:
         values = self._two_values()
         labelled = self.classes or values == (0, 1) or (values and len(self.y) >= FEWEST_LABELLED_ROWS)

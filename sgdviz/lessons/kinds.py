@@ -4,6 +4,7 @@
 or raises ValueError with the end of a sentence that begins with the setting's name.
 """
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,11 +21,13 @@ class Kind(Protocol):
 
 
 def number_or_word(text: str) -> int | float | str:
-    """Typed text as the number it spells, if it spells one."""
-    text = text.strip().replace("−", "-")
+    """Typed text as the number it spells, if it spells one. A comma groups thousands or else is decimal."""
+    text = text.strip()
+    grouped = re.fullmatch(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    digits = text.replace(",", "" if grouped else ".").replace("−", "-")
     for convert in (int, float):
         with suppress(ValueError):
-            number: int | float = convert(text)
+            number: int | float = convert(digits)
             return number
     return text
 

@@ -1,5 +1,8 @@
 """All that the class sees: the header, the landscape, the scoreboard and one side view."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, QRectF, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
@@ -20,7 +23,7 @@ MARGIN = 20
 GAP = 14
 _PADDING = 8
 _TABS = 46
-_NAVIGATION = 290
+_NAVIGATION = 180
 _LEAST_VIEW = 370
 
 
@@ -50,10 +53,30 @@ class Stage(Panel):
 
     def attach_controls(self, tabs: QWidget, navigation: QWidget) -> None:
         """The window's own widgets, for which the stage keeps room. An export has none."""
-        self._tabs, self._navigation = tabs, navigation
-        self.counters.shows_selection = True
         tabs.setParent(self)
         navigation.setParent(self)
+        self._set_controls(tabs, navigation)
+
+    @contextmanager
+    def without_controls(self) -> Iterator[None]:
+        tabs, navigation = self._tabs, self._navigation
+        assert tabs is not None
+        assert navigation is not None
+        self._set_controls(None, None)
+        self.landscape.finish()
+        try:
+            yield
+        finally:
+            self._set_controls(tabs, navigation)
+
+    def _set_controls(self, tabs: QWidget | None, navigation: QWidget | None) -> None:
+        for old, new in ((self._tabs, tabs), (self._navigation, navigation)):
+            if widget := new or old:
+                widget.setVisible(new is not None)
+        self._tabs, self._navigation, self._shape = tabs, navigation, None
+        self.counters.shows_selection = tabs is not None
+        self.counters.update()
+        self.redraw()
 
     def set_look(self, look: Look) -> None:
         super().set_look(look)

@@ -3,6 +3,7 @@
 Everything is laid out and painted in design units: the pixels of a 1920×1080 screen.
 """
 
+import math
 from dataclasses import dataclass
 
 from PySide6.QtGui import QColor
@@ -12,6 +13,7 @@ TEXT = 22
 LARGE_TEXT = 25
 TITLE_TEXT = 34
 COUNTER_TEXT = 52
+_NOTCHES = 48
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ class Look:
     def fitting(cls, theme: str, width: int, height: int, zoom: float = 1.0) -> "Look":
         """For a window or picture of this size. Zooming stops where things would no longer fit."""
         natural = min(width / 1640, height / 1080)
-        return cls(THEMES[theme], min(natural * zoom, width / 1480, height / 880))
+        scale = min(natural * zoom, width / 1480, height / 880)
+        # In notches, so that resizing a window seldom has to restyle its controls.
+        return cls(THEMES[theme], math.floor(scale * _NOTCHES + 1e-9) / _NOTCHES or scale)
 
     def pixels(self, units: float) -> int:
         return round(units * self.scale)

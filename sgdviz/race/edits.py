@@ -24,8 +24,8 @@ def with_run_value(scene: Scene, run: int, name: str, value: object) -> Scene:
     return scene.changed(**{"batch_size": scene.each_run("batch_size"), name: values})
 
 
-def with_batch_size(scene: Scene, size: int, n: int) -> Scene:
-    changed = with_run_value(scene, selected_run(scene), "batch_size", ALL if size >= n else size)
+def with_batch_size(scene: Scene, size: object, n: int) -> Scene:
+    changed = with_run_value(scene, selected_run(scene), "batch_size", ALL if size == n else size)
     return within_step_limit(changed, n)
 
 
@@ -59,6 +59,15 @@ def within_step_limit(scene: Scene, n: int) -> Scene:
 
 def with_new_batches(scene: Scene) -> Scene:
     return scene.changed(seed=(scene.seed + 1) % 2**63)
+
+
+def with_next_run_selected(scene: Scene) -> Scene:
+    return scene.changed(selected=(selected_run(scene) + 1) % scene.run_count + 1)
+
+
+def with_run_toggled(scene: Scene) -> Scene:
+    run = selected_run(scene)
+    return with_run_value(scene, run, "visible", not scene.each_run("visible")[run])
 
 
 def with_run_added(scene: Scene) -> Scene:

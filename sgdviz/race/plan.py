@@ -54,6 +54,14 @@ class Plan:
         """Where playing stops by itself, and where an exported picture stands."""
         return self.clock.length if self.scene.at is None else min(self.scene.at, self.clock.length)
 
+    def departs_from(self, scene: Scene) -> bool:
+        """Whether what is true of that scene's race may be false of this one."""
+        if not self.problem.serves(scene):
+            return True
+        scene, n = fill_defaults(scene, self.problem), self.problem.n
+        theirs = Clock.of(scene, n), scene.start, scene.seed, *methods_of(scene, n)
+        return theirs != self.training[1:] or scene.ring != self.scene.ring
+
     def estimate_seconds(self) -> float:
         return sum(estimate_seconds(self.problem.objective, run.method, run.updates) for run in self.runs)
 

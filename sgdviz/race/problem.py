@@ -37,7 +37,6 @@ class Problem:
     """The root mean square of x."""
     stiffness: float
     """E[(1 + x²)²] / E[1 + x²]: SGD on a line is stable, in the mean square, for η well below 2 over this."""
-    asked: dict[str, Any]
     settings: dict[str, Any]
     """The data settings of the scene that asked for it, with every default filled in."""
 
@@ -62,7 +61,10 @@ class Problem:
         return self.scaling is None and self.stiffness > _STIFFNESS_LIMIT
 
     def serves(self, scene: Scene) -> bool:
-        return _data_settings(scene) in (self.asked, self.settings)
+        if isinstance(scene.table, Path):
+            read = self.columns is not None and self.columns.path == scene.table.resolve()
+            return read and _data_settings(scene, self.columns) == self.settings
+        return _data_settings(scene, scene.table) == self.settings
 
     def in_file_units(self, w: float, b: float) -> Point:
         return self.scaling.to_file_units(w, b) if self.scaling else (w, b)
@@ -85,16 +87,10 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     columns = scene.table
     if isinstance(columns, Path):
         columns = yield from read_table(columns, scene.x, scene.y, scene.sheet)
-    model = MODELS[scene.model or (columns.suggested_model if columns else "line")]
-    settings = _data_settings(scene) | {"model": model.name, "table": columns}
-    if scene.scale is None:
-        settings["scale"] = columns is not None
-
+    settings = _data_settings(scene, columns)
+    model = MODELS[settings["model"]]
     classes = None
     if columns is None:
-        settings |= {
-            name: getattr(model.defaults, name) for name in _MODEL_DEFAULTS if settings[name] is None
-        }
         x, y = _generate(scene.changed(**settings), model.name)
     elif model.classifies:
         x = columns.x
@@ -115,12 +111,16 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     squares = objective.sample(100_000).x ** 2
     x_size = float(np.sqrt(squares.mean())) or 1.0
     stiffness = float(np.average(1 + squares, weights=(1 + squares) / (1 + squares.max())))
-    asked = _data_settings(scene)
-    return Problem(objective, best_fit, scaling, columns, classes, x_size, stiffness, asked, settings)
+    return Problem(objective, best_fit, scaling, columns, classes, x_size, stiffness, settings)
 
 
-def _data_settings(scene: Scene) -> dict[str, Any]:
-    return {name: getattr(scene, name) for name in DATA_SETTINGS}
+def _data_settings(scene: Scene, columns: Columns | None) -> dict[str, Any]:
+    model = MODELS[scene.model or (columns.suggested_model if columns else "line")]
+    defaults = {"model": model.name, "scale": columns is not None}
+    if columns is None:
+        defaults |= {name: getattr(model.defaults, name) for name in _MODEL_DEFAULTS}
+    given = {name: getattr(scene, name) for name in DATA_SETTINGS} | {"table": columns}
+    return {name: defaults.get(name) if value is None else value for name, value in given.items()}
 
 
 def _generate(scene: Scene, model: str) -> tuple[Floats, Floats]:

@@ -37,7 +37,7 @@ class Camera:
     def update(self, moment: Moment, area: QRectF) -> bool:
         """Whether anything may have changed."""
         race, plan = moment.race, moment.plan
-        if self._subject != (subject := (plan.problem, plan.scene.bounds, plan.scene.title)):
+        if self._subject != (subject := (plan.problem, plan.scene.bounds)):
             self._subject = subject
             self.refit()
         if self._state == (race, race.complete, moment.dragging, area, self._region):

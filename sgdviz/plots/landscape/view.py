@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsScene, QWidget
 from sgdviz.plots.axes import paint_axes
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Frame
-from sgdviz.plots.landscape import captions, dressing, symbols
+from sgdviz.plots.landscape import dressing, symbols
 from sgdviz.plots.landscape.camera import Camera
 from sgdviz.plots.landscape.items import MarksItem, Pane, region_of
 from sgdviz.plots.landscape.labels import HEIGHT, LabelPlacer, nearest_point
@@ -20,7 +20,7 @@ from sgdviz.plots.landscape.navigator import Navigator
 from sgdviz.plots.marks import Mark
 from sgdviz.plots.text import wrapped, write
 from sgdviz.plots.theme import Look
-from sgdviz.race.contours import sample_size
+from sgdviz.race import captions
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region
@@ -91,6 +91,14 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.camera.refit()
         self.redraw()
 
+    def zoom(self, factor: float) -> None:
+        """About the best fit if it is in view, since that is where the detail is."""
+        if self._moment is not None:
+            best, region = self._moment.plan.problem.best_fit, self._navigator.region
+            centre = (best.w, best.b) if best and region.holds((best.w, best.b)) else region.centre
+            self._navigator.scaleBy((factor, factor), QPointF(*centre))
+            self._on_range_changed()
+
     def finish(self) -> None:
         """Draw all that is due, however long it takes."""
         self._refiner.stop()
@@ -102,9 +110,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             return
         theme, problem = self.look.theme, moment.plan.problem
         room = self.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
-        notes = wrapped(" ".join(captions.notes(problem, sample_size(problem))), room.width())[
-            :_MOST_NOTE_LINES
-        ]
+        notes = wrapped(" ".join(captions.landscape_notes(problem)), room.width())[:_MOST_NOTE_LINES]
         plot = room.adjusted(0, _NOTE_HEIGHT * len(notes), 0, 0)
         if plot.width() < 200 or plot.height() < 120:
             return

@@ -1,5 +1,6 @@
 """What the landscape must say in words, so that nothing about the data or the axes goes unsaid."""
 
+from sgdviz.race.contours import sample_size
 from sgdviz.race.numbers import counted, fixed, short
 from sgdviz.race.problem import Problem
 from sgdviz.race.region import axis_stretch
@@ -12,7 +13,7 @@ def axis_titles(problem: Problem) -> tuple[str, str]:
     return f"{model.w_label}  ({problem.x_name})" if problem.columns else model.w_label, model.b_label
 
 
-def notes(problem: Problem, contour_sample: int | None) -> list[str]:
+def data_notes(problem: Problem) -> list[str]:
     result = []
     if problem.columns:
         skipped = f", {counted(problem.skipped, 'row')} skipped" if problem.skipped else ""
@@ -21,9 +22,14 @@ def notes(problem: Problem, contour_sample: int | None) -> list[str]:
         result.append("The classes can be separated perfectly, so there is no best fit.")
     elif problem.columns or problem.scaling:
         result.append(f"Best fit in the data's units: {problem.equation(best.w, best.b)}.")
+    return result
+
+
+def landscape_notes(problem: Problem) -> list[str]:
+    result = data_notes(problem)
     if axis_stretch(problem) != 1:
         result.append("The axes have unequal scales: the valley is far thinner than it looks.")
-    if contour_sample:
+    if contour_sample := sample_size(problem):
         result.append(f"The rings rest on a sample of {counted(contour_sample, 'record')}.")
     return result
 

@@ -1,0 +1,26 @@
+"""What each press of a clicker shows of a scene."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sgdviz.lessons.scene import Scene
+
+Act = Literal["question", "race", "steps", "view", "takeaway"]
+
+
+@dataclass(frozen=True)
+class Beat:
+    act: Act
+    replay: int = 0
+    """How many times the batches have been drawn anew."""
+
+
+def beats_of(scene: Scene) -> list[Beat]:
+    """The takeaway speaks of the scene's own seed, so the beats after the replays return to it."""
+    beats = [Beat("question"), Beat("steps" if scene.stepwise else "race")]
+    beats += [Beat("race", replay) for replay in range(1, scene.replays + 1)]
+    if scene.then_view:
+        beats.append(Beat("view"))
+    if scene.takeaway:
+        beats.append(Beat("takeaway"))
+    return beats

@@ -1,0 +1,1 @@
+"""The main window: controls, the worker thread, playback, keys and presenting."""

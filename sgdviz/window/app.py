@@ -1,0 +1,100 @@
+"""Starts Qt, and sees to it that neither a missing display nor an unexpected error ends in a crash."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from sgdviz import __version__
+from sgdviz.plots.text import font
+from sgdviz.window.launch import Launch
+from sgdviz.window.main_window import MainWindow
+from sgdviz.window.places import data_folder
+
+# With Python's 5 ms, a worker busy with small NumPy calls starves the GUI thread for whole frames.
+_SWITCH_SECONDS = 0.0002
+_LARGEST_LOG = 1_000_000
+
+
+def run_window(launch: Launch) -> int:
+    application = _start_qt()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    window = MainWindow(launch)
+    report_errors_to(window)
+    window.show()
+    # What is alive now lives for good. Leaving it out of collections keeps them too short to drop a frame.
+    gc.freeze()
+    reader, writer = socket.socketpair()
+    with reader, writer:
+        # Python handles signals only while it runs, so a socket wakes Qt's idle loop for them.
+        writer.setblocking(False)
+        signal.set_wakeup_fd(writer.fileno())
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, window)
+        notifier.activated.connect(lambda: reader.recv(64))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: application.exit(0))
+        try:
+            return application.exec()
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)
+            window.shut_down()
+
+
+def _start_qt() -> QApplication:
+    """Qt aborts the process when it finds no display, so its last words are replaced with ours."""
+    warnings: list[str] = []
+
+    def on_message(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+        warnings.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            no_display = any("could not connect to display" in each for each in warnings)
+            cause = "there is no display" if no_display else " ".join(warnings[0].split()).rstrip(".")
+            advice = "'sgdviz table' and 'sgdviz export' work without a display"
+            print(f"sgdviz: the window cannot open: {cause}. {advice}.", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    QApplication.setApplicationName("sgdviz")
+    QApplication.setApplicationVersion(__version__)
+    QApplication.setDesktopFileName("sgdviz")
+    qInstallMessageHandler(on_message)
+    application = QApplication.instance() or QApplication(["sgdviz"])
+    qInstallMessageHandler(None)
+    assert isinstance(application, QApplication)
+    application.setStyle("Fusion")
+    everyday = application.font()
+    everyday.setFamily(font().family())
+    application.setFont(everyday)
+    return application
+
+
+def report_errors_to(window: MainWindow) -> None:
+    """From here on an unexpected error goes to the log and shows as a notice, and the lecture goes on."""
+    log = data_folder() / "sgdviz.log"
+
+    def on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        report = "".join(traceback.format_exception(kind, error, trace))
+        where = "It could not be logged."
+        with suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            full = log.exists() and log.stat().st_size > _LARGEST_LOG
+            with log.open("w" if full else "a", encoding="utf-8", errors="replace") as file:
+                file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} sgdviz {__version__}\n{report}\n")
+            where = f"Details are in {log}"
+        print(report, file=sys.stderr)
+        # Queued, since the error may have come from a paint event or another thread.
+        window.errored.emit(f"Something went wrong ({kind.__name__}), and the lesson can go on. {where}")
+
+    sys.excepthook = on_error
+    threading.excepthook = lambda raised: on_error(
+        raised.exc_type, raised.exc_value or Exception(), raised.exc_traceback
+    )

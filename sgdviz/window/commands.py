@@ -1,0 +1,81 @@
+"""How commands become menus and shortcuts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+Key = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    act: Callable[[], object]
+    keys: tuple[Key, ...] = ()
+    checked: Callable[[], bool] | None = None
+    repeats: bool = False
+    """Whether holding the key down repeats it."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A submenu whose entries are found each time that it opens."""
+
+    text: str
+    entries: Callable[[], list[tuple[str, Callable[[], object]]]]
+
+
+Menus = dict[str, list[Command | Listing | None]]
+
+
+def install(window: QMainWindow, menus: Menus) -> None:
+    for title, entries in menus.items():
+        menu = window.menuBar().addMenu(title)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Listing):
+                _add_listing(menu, entry)
+            else:
+                # On the window too, so that the keys still work when presenting hides the menus.
+                window.addAction(_add_command(menu, entry))
+
+
+def _add_command(menu: QMenu, command: Command) -> QAction:
+    action = menu.addAction(command.text)
+    action.setShortcuts(bindings(command))
+    action.setAutoRepeat(command.repeats)
+    action.setMenuRole(_ROLES.get(command.text, QAction.MenuRole.NoRole))
+    action.triggered.connect(lambda: command.act())
+    if checked := command.checked:
+        action.setCheckable(True)
+        menu.aboutToShow.connect(lambda: action.setChecked(checked()))
+    return action
+
+
+def _add_listing(menu: QMenu, listing: Listing) -> None:
+    submenu = menu.addMenu(listing.text)
+
+    def fill() -> None:
+        submenu.clear()
+        for text, act in listing.entries():
+            submenu.addAction(text.replace("&", "&&"), act)
+        if submenu.isEmpty():
+            submenu.addAction("None").setEnabled(False)
+
+    submenu.aboutToShow.connect(fill)
+
+
+def bindings(command: Command) -> list[QKeySequence]:
+    """Without repeats, since Qt ignores a key that is bound twice."""
+    found = [
+        binding
+        for key in command.keys
+        for binding in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+    ]
+    return list({binding.toString(): binding for binding in found}.values())
+
+
+_ROLES = {"&Quit": QAction.MenuRole.QuitRole, "&About sgdviz": QAction.MenuRole.AboutRole}

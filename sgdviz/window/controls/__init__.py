@@ -1,0 +1,1 @@
+"""The widgets that make new scenes and move the playhead."""

@@ -1,0 +1,161 @@
+"""The bar under the stage: playback, the clock and the three sliders."""
+
+from functools import partial
+
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
+
+from sgdviz.plots.panel import Panel, draw_card
+from sgdviz.plots.stage import MARGIN
+from sgdviz.plots.theme import Look
+from sgdviz.race import edits
+from sgdviz.race.numbers import round_down, short
+from sgdviz.race.plan import default_lr
+from sgdviz.window.controls import ladders
+from sgdviz.window.controls.buttons import Button
+from sgdviz.window.controls.dial import Dial
+from sgdviz.window.controls.slider import Slider
+from sgdviz.window.playback import SPEEDS, Playback
+from sgdviz.window.session import Session
+
+CLOCK_TITLES = {"steps": "Equal updates", "budget": "Equal records", "time": "Equal time"}
+_HEIGHT = 162
+_BELOW = 16
+_TIMELINE_NOTCHES = 2_000
+
+
+class ControlBar(Panel):
+    def __init__(self, look: Look, session: Session, playback: Playback, parent: QWidget) -> None:
+        super().__init__(look, parent)
+        self._session = session
+        self._playback = playback
+        self._play = Button("Play", playback.toggle, self, "primary", "play")
+        self._timeline = Slider("Timeline", look, self)
+        self._timeline.setSingleStep(_TIMELINE_NOTCHES // 100)
+        self._speed = Button("Speed", None, self)
+        self._speed.setMenu(speeds := QMenu(self))
+        for speed in SPEEDS:
+            speeds.addAction(f"{speed:g}×", partial(playback.set_speed, speed))
+        self._clocks = {
+            clock: Button(title, partial(self.choose_clock, clock), self, "segment")
+            for clock, title in CLOCK_TITLES.items()
+        }
+        self._reset = Button("Reset to the scene's settings", self.reset, self, glyph="reset")
+        self.settings_button = Button("Settings", None, self, glyph="settings")
+        self._batch, self._lr, self._length = (
+            Dial(name, look, self) for name in ("Batch size", "Learning rate", "Steps")
+        )
+
+        self._upper, self._lower = QHBoxLayout(), QHBoxLayout()
+        for widget in (
+            self._play,
+            Button("Restart", playback.restart, self, glyph="restart"),
+            Button("Step back", playback.step_back, self, glyph="step-back"),
+            Button("Step forward", playback.step_forward, self, glyph="step-forward"),
+            self._timeline,
+            self._speed,
+            *self._clocks.values(),
+            Button("New random batches", self.draw_new_batches, self, "outlined"),
+            self._reset,
+            self.settings_button,
+        ):
+            self._upper.addWidget(widget, stretch=int(widget is self._timeline))
+        for dial in (self._batch, self._lr, self._length):
+            self._lower.addWidget(dial, stretch=1)
+            dial.slider.sliderPressed.connect(partial(session.set_dragging, True))
+            dial.slider.sliderReleased.connect(partial(session.set_dragging, False))
+        for button in (*self._clocks.values(), self.settings_button):
+            button.setCheckable(True)
+        self._rows = QVBoxLayout(self)
+        self._rows.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        self._rows.addLayout(self._upper)
+        self._rows.addLayout(self._lower)
+
+        self._timeline.valueChanged.connect(self._on_timeline_moved)
+        self._batch.chosen.connect(self._on_batch_size_chosen)
+        self._lr.chosen.connect(self._on_lr_chosen)
+        self._length.chosen.connect(self._on_length_chosen)
+        session.planned.connect(self._on_planned)
+        playback.moved.connect(self._on_playhead_moved)
+
+    @property
+    def ground(self) -> str:
+        return self.theme.page
+
+    def set_look(self, look: Look) -> None:
+        super().set_look(look)
+        px = look.pixels
+        self.setFixedHeight(px(_HEIGHT))
+        self._rows.setContentsMargins(px(MARGIN + 8), px(12), px(MARGIN + 10), px(_BELOW + 8))
+        self._rows.setSpacing(px(4))
+        self._upper.setContentsMargins(px(14), 0, 0, 0)
+        self._upper.setSpacing(px(6))
+        self._lower.setSpacing(px(18))
+        self._speed.setFixedWidth(px(92))
+        for part in (self._timeline, self._batch, self._lr, self._length, *self.findChildren(Button)):
+            part.set_look(look)  # type: ignore[attr-defined]
+
+    def paint(self, painter: QPainter) -> None:
+        draw_card(painter, self.theme, self.area.adjusted(MARGIN, 1, -MARGIN, -_BELOW))
+
+    def choose_clock(self, clock: str) -> None:
+        self._session.edit(lambda plan: edits.with_clock(plan.scene, clock, plan.problem.n))
+        self._on_planned()
+
+    def draw_new_batches(self) -> None:
+        self._session.edit(lambda plan: edits.with_new_batches(plan.scene))
+
+    def reset(self) -> None:
+        self._session.change(self._session.home)
+
+    @Slot(object)
+    def _on_batch_size_chosen(self, size: object) -> None:
+        self._session.edit(lambda plan: edits.with_batch_size(plan.scene, size, plan.problem.n))
+
+    @Slot(object)
+    def _on_lr_chosen(self, lr: float) -> None:
+        self._session.edit(lambda plan: edits.with_lr(plan.scene, lr))
+
+    @Slot(object)
+    def _on_length_chosen(self, length: object) -> None:
+        self._session.edit(lambda plan: plan.scene.changed(**{plan.scene.clock: length}))
+
+    @Slot(int)
+    def _on_timeline_moved(self, notch: int) -> None:
+        self._playback.scrub(notch / _TIMELINE_NOTCHES)
+
+    @Slot()
+    def _on_playhead_moved(self) -> None:
+        playback = self._playback
+        if not self._timeline.isSliderDown():
+            self._timeline.show_value(round(playback.share * _TIMELINE_NOTCHES), _TIMELINE_NOTCHES)
+        self._play.set_glyph("pause" if playback.playing else "play")
+        self._speed.setText(f"{playback.speed:g}×")
+
+    @Slot()
+    def _on_planned(self) -> None:
+        plan = self._session.plan
+        scene, run, n = plan.scene, plan.runs[plan.selected], plan.problem.n
+        for clock, button in self._clocks.items():
+            button.setChecked(clock == scene.clock)
+        whose = f" · {run.name}" if len(plan.runs) > 1 else ""
+        self._batch.show_value(
+            run.method.batch_size, ladders.batch_sizes(n), [f"Batch size{whose}", "Batch size"]
+        )
+
+        limit = run.stability_limit
+        captions = ["Learning rate η"]
+        if len(set(scene.each_run("lr"))) > 1:
+            captions.insert(0, f"Learning rate η{whose}")
+        elif limit:
+            edge = short(round_down(limit, 3))
+            captions[:0] = [
+                f"Learning rate η · GD unstable above {edge}",
+                f"Learning rate η · GD limit {edge}",
+            ]
+        self._lr.show_value(run.method.lr, ladders.learning_rates(default_lr(plan.problem)), captions, limit)
+
+        title = {"steps": "Steps", "budget": "Budget of records", "time": "Modelled time"}[scene.clock]
+        captions = [f"{title} · the timeline is logarithmic", title] if plan.pace.logarithmic else [title]
+        self._length.show_value(plan.clock.length, ladders.counts(edits.longest_clock(scene, n)), captions)

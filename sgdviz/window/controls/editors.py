@@ -1,0 +1,110 @@
+"""An editor for any setting, chosen by its kind."""
+
+from itertools import repeat
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal, Slot
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
+
+from sgdviz.lessons.kinds import Choice, Flag, Reals, Text
+from sgdviz.lessons.scene import Setting
+from sgdviz.window.controls.buttons import claims, named
+from sgdviz.window.controls.fields import NumberField
+
+_NONE = "none"
+
+
+class Chooser(QComboBox):
+    def __init__(self, name: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def offer(self, options: list[str], chosen: int) -> None:
+        if options != [self.itemText(index) for index in range(self.count())]:
+            self.clear()
+            self.addItems(options)
+        self.setCurrentIndex(chosen)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past must not change a setting."""
+        event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        return claims(event, Qt.Key.Key_Space) or super().event(event)
+
+
+class _Tick(QCheckBox):
+    def event(self, event: QEvent) -> bool:
+        return claims(event, Qt.Key.Key_Space) or super().event(event)
+
+
+class Editor(QWidget):
+    edited = Signal(str, object)
+    """The setting's name, and its value: for a setting of runs, that of one run."""
+
+    def __init__(self, setting: Setting, label: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._name = setting.name
+        self._value: Any = None
+        self.setToolTip(setting.about)
+        kind = setting.kind
+        self._parts: list[QWidget]
+        if isinstance(kind, Choice):
+            chooser = Chooser(label, self)
+            chooser.addItems([*([_NONE] if setting.name == "then_view" else []), *kind.options])
+            chooser.textActivated.connect(self._on_chosen)
+            self._parts = [chooser]
+        elif isinstance(kind, Flag):
+            tick = named(label, _Tick(self))
+            tick.clicked.connect(self._on_changed)
+            self._parts = [tick]
+        elif isinstance(kind, Text):
+            line = named(label, QLineEdit(self, maxLength=kind.longest))
+            line.textEdited.connect(self._on_changed)
+            self._parts = [line]
+        else:
+            names = [f"{label} {part.lower()}" for part in kind.parts] if isinstance(kind, Reals) else [label]
+            fields = [NumberField(name, self) for name in names]
+            for field in fields:
+                field.typed.connect(self._on_typed)
+            self._parts = [*fields]
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for part in self._parts:
+            row.addWidget(part)
+
+    def show_value(self, value: Any) -> None:
+        self._value = value
+        for part, each in zip(
+            self._parts, value if isinstance(value, tuple) else repeat(value), strict=False
+        ):
+            if isinstance(part, NumberField):
+                part.show_value(each)
+            elif isinstance(part, QComboBox):
+                part.setCurrentText(each or _NONE)
+            elif isinstance(part, QCheckBox):
+                part.setChecked(bool(each))
+            elif isinstance(part, QLineEdit) and part.text() != each:
+                part.setText(each)
+                part.setCursorPosition(0)
+
+    @Slot(str)
+    def _on_chosen(self, text: str) -> None:
+        self._on_changed(None if text == _NONE else text)
+
+    def _on_changed(self, value: object) -> None:
+        if value != self._value:
+            self.edited.emit(self._name, value)
+
+    @Slot(object)
+    def _on_typed(self, typed: object) -> None:
+        if isinstance(self._value, tuple):
+            typed = tuple(
+                typed if part is self.sender() else old
+                for part, old in zip(self._parts, self._value, strict=True)
+            )
+        self._on_changed(typed)

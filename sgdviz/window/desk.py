@@ -1,0 +1,159 @@
+"""The window's contents: the stage with its controls, scaled together."""
+
+from PySide6.QtCore import QPoint, Qt, Signal, Slot
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from sgdviz.core.data import Point
+from sgdviz.lessons.scene import Scene
+from sgdviz.plots.stage import Stage
+from sgdviz.plots.theme import Look
+from sgdviz.race.moment import Moment
+from sgdviz.window.controls.bar import ControlBar
+from sgdviz.window.controls.buttons import Button
+from sgdviz.window.controls.navigation import Navigation
+from sgdviz.window.controls.notices import Notice
+from sgdviz.window.controls.tabs import Tabs
+from sgdviz.window.director import Director
+from sgdviz.window.document import Document
+from sgdviz.window.playback import Playback
+from sgdviz.window.session import Session
+from sgdviz.window.style import style_sheet
+from sgdviz.window.worker import Worker
+
+
+class Desk(QWidget):
+    export_cancelled = Signal()
+
+    def __init__(
+        self,
+        look: Look,
+        worker: Worker,
+        session: Session,
+        playback: Playback,
+        document: Document,
+        director: Director,
+        parent: QWidget,
+    ) -> None:
+        super().__init__(parent)
+        self.look = look
+        self._session = session
+        self._document = document
+        self._director = director
+        self._shown: object = None
+        self._judged: object = None
+        self._altered = False
+        self.stage = Stage(look, worker, self)
+        self.tabs = Tabs(session, self)
+        self._navigation = Navigation(document, director, self)
+        self.stage.attach_controls(self.tabs, self._navigation)
+        self.bar = ControlBar(look, session, playback, self)
+        self._fit = Button("Fit the view", self.stage.landscape.fit_view, self, "floating")
+        self._fit.hide()
+        self._notices: list[Notice] = []
+        self.notice = Notice("Notice", self._place_floating, self)
+        self.progress = Notice("Progress", self._place_floating, self)
+        self.export_progress = Notice(
+            "Export progress", self._place_floating, self, ("Cancel", self.export_cancelled.emit)
+        )
+        self._notices = [self.progress, self.export_progress, self.notice]
+        column = QVBoxLayout(self)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.stage, stretch=1)
+        column.addWidget(self.bar)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        director.changed.connect(self._on_moment_changed)
+        session.opened.connect(self._on_opened)
+        session.refused.connect(self.notice.say)
+        session.progressed.connect(self.progress.hold)
+        document.noticed.connect(self.notice.say)
+        self.stage.edited.connect(session.change)
+        self.stage.landscape.start_moved.connect(self._on_start_moved)
+        self.stage.landscape.steered.connect(self._place_floating)
+        self.set_look(look)
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        sheet = style_sheet(look)
+        # Not on the whole desk: the stage paints itself, and a style sheet would slow its labels.
+        for part in (self.bar, self.tabs, self._navigation, self._fit, *self._notices):
+            part.setStyleSheet(sheet)
+            part.set_look(look)  # type: ignore[attr-defined]
+        self.stage.set_look(look)
+
+    def scene_as_shown(self) -> Scene:
+        """With the view as it has been zoomed, and without a takeaway that may no longer hold."""
+        scene, camera = self._session.plan.scene, self.stage.landscape.camera
+        if camera.steered and (main := camera.main):
+            scene = scene.changed(bounds=(main.x.low, main.x.high, main.y.low, main.y.high))
+        return scene.changed(takeaway="") if self._altered else scene
+
+    def add_scene(self) -> None:
+        self._document.insert(self.scene_as_shown())
+        self._session.rehome(self._document.scene)
+        self.notice.say(f"Added as scene {self._document.index + 1}. Lesson > Edit lesson changes its texts.")
+
+    def copy_picture(self) -> None:
+        with self.stage.without_controls():
+            QGuiApplication.clipboard().setImage(self.stage.grab().toImage())
+        self.notice.say("The picture is on the clipboard.")
+
+    def toggle_ghosts(self) -> None:
+        race, landscape = self._session.race, self.stage.landscape
+        landscape.ghosts = None if landscape.ghosts else Moment(race, race.computed)
+        landscape.redraw()
+        if landscape.ghosts:
+            self.notice.say("The paths are pinned. Change something to compare.")
+
+    @Slot()
+    def _on_moment_changed(self) -> None:
+        moment, home = self._director.moment, self._session.home
+        if self._judged != (judged := (moment.race, home)):
+            self._judged = judged
+            self._altered = bool(moment.plan.scene.takeaway) and moment.plan.departs_from(home)
+        self.stage.header.set_concluded(self._director.concluded, self._altered)
+        shown = (
+            moment.race,
+            moment.race.computed,
+            moment.position,
+            moment.playing,
+            moment.dragging,
+            moment.veiled,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            self.stage.display(moment)
+
+    @Slot()
+    def _on_opened(self) -> None:
+        self.stage.landscape.ghosts = None
+        self.stage.landscape.camera.refit()
+
+    @Slot(object, bool)
+    def _on_start_moved(self, start: Point, held: bool) -> None:
+        if held:
+            self._session.set_dragging(True)
+        self._session.edit(lambda plan: plan.scene.changed(start=start))
+        if not held:
+            self._session.set_dragging(False)
+
+    @Slot()
+    def _place_floating(self) -> None:
+        gap = self.look.pixels(10)
+        bottom = self.height() - self.bar.height() - 3 * gap
+        for notice in self._notices:
+            if notice.text:
+                bottom -= notice.height() + gap
+                notice.move((self.width() - notice.width()) // 2, bottom + gap)
+        landscape = self.stage.landscape
+        self._fit.setVisible(landscape.camera.steered and not landscape.isHidden())
+        if landscape.camera.steered:
+            self._fit.adjustSize()
+            corner = landscape.mapTo(self, QPoint(landscape.width(), landscape.height()))
+            self._fit.move(corner - QPoint(self._fit.width(), self._fit.height()))
+
+    def resizeEvent(self, event: object) -> None:
+        self._place_floating()

@@ -1,0 +1,58 @@
+"""The dialogs. Each is imported and built when it is first asked for, and then kept."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QDialog
+
+if TYPE_CHECKING:
+    from sgdviz.window.main_window import MainWindow
+
+D = TypeVar("D", bound=QDialog)
+
+
+class Dialogs(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+
+    def _show(self, kind: type[D], *needs: object) -> D:
+        dialog = self._window.findChild(kind) or kind(*needs, self._window)  # type: ignore[arg-type, call-arg]
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+        return dialog
+
+    @Slot(object)
+    def table(self, source: Path | str) -> None:
+        from sgdviz.window.dialogs.table import TableDialog
+
+        self._show(TableDialog, self._window.worker, self._window.session).load(source)
+
+    def export(self) -> None:
+        from sgdviz.window.dialogs.export import ExportDialog
+
+        window = self._window
+        self._show(ExportDialog, window.desk, window.exporter, window.files)
+
+    def lesson(self) -> None:
+        from sgdviz.window.dialogs.lesson import LessonDialog
+
+        window = self._window
+        self._show(LessonDialog, window.document, window.director, window.session, window.desk)
+
+    def frameworks(self) -> None:
+        from sgdviz.window.dialogs.frameworks import FrameworksDialog
+
+        self._show(FrameworksDialog, self._window.session, self._window.desk)
+
+    def keys(self) -> None:
+        from sgdviz.window.dialogs.keys import KeysDialog
+
+        self._show(KeysDialog, self._window.menus, self._window.desk)
+
+    def about(self) -> None:
+        from sgdviz.window.dialogs.about import AboutDialog
+
+        self._show(AboutDialog)

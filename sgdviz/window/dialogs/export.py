@@ -1,0 +1,79 @@
+"""Asks what to export, and where to."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QSpinBox, QWidget
+
+from sgdviz.export.formats import PARTS, SUFFIXES, video_available
+from sgdviz.window.controls.buttons import named
+from sgdviz.window.controls.editors import Chooser
+from sgdviz.window.desk import Desk
+from sgdviz.window.exporter import Exporter, Order
+from sgdviz.window.file_actions import FileActions, choose_target
+
+_PART_TITLES = {"stage": "The whole stage", "landscape": "The landscape", "view": "The side view"}
+_STILLS = (".png", ".svg", ".pdf")
+_FILMS = (".gif", ".mp4")
+
+
+class ExportDialog(QDialog):
+    def __init__(self, desk: Desk, exporter: Exporter, files: FileActions, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self._exporter = exporter
+        self._files = files
+        self.setWindowTitle("Export")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setMinimumWidth(420)
+        # The scene itself is saved as a lesson.
+        self._suffixes = [
+            each for each in SUFFIXES if each != ".toml" and (each != ".mp4" or video_available())
+        ]
+        self._format, self._part = Chooser("Format", self), Chooser("Part", self)
+        self._format.addItems([SUFFIXES[suffix] for suffix in self._suffixes])
+        self._part.addItems([_PART_TITLES[part] for part in PARTS])
+        self._sides = [named(name, QSpinBox(self, minimum=200, maximum=8000)) for name in ("Width", "Height")]
+        size = QHBoxLayout()
+        for side in self._sides:
+            size.addWidget(side)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
+        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        form = QFormLayout(self)
+        form.addRow("Format", self._format)
+        form.addRow("Part", self._part)
+        form.addRow("Width and height", size)
+        form.addRow(buttons)
+        buttons.accepted.connect(self._on_accepted)
+        buttons.rejected.connect(self.reject)
+        self._format.currentIndexChanged.connect(self._on_format_chosen)
+        self._on_format_chosen()
+
+    @property
+    def _suffix(self) -> str:
+        return self._suffixes[self._format.currentIndex()]
+
+    @Slot()
+    def _on_format_chosen(self) -> None:
+        for side, pixels in zip(
+            self._sides, (1280, 720) if self._suffix in _FILMS else (1920, 1080), strict=True
+        ):
+            side.setValue(pixels)
+        for widget in (self._part, *self._sides):
+            widget.setEnabled(self._suffix in _STILLS + _FILMS)
+
+    @Slot()
+    def _on_accepted(self) -> None:
+        suggestion = Path(self._files.folder(), f"sgdviz{self._suffix}")
+        if target := choose_target(self, "Export", suggestion, SUFFIXES[self._suffix]):
+            self.export_to(target)
+            self.accept()
+
+    def export_to(self, target: Path) -> None:
+        stage = self._desk.stage
+        at = stage.moment.position if stage.moment and target.suffix.lower() in _STILLS else None
+        ghosts = stage.landscape.ghosts
+        width, height = (side.value() for side in self._sides)
+        scene, part = self._desk.scene_as_shown().changed(at=at), PARTS[self._part.currentIndex()]
+        ghost = ghosts.plan.scene if ghosts else None
+        self._exporter.start(Order(scene, ghost, target.absolute(), (width, height), stage.theme.name, part))

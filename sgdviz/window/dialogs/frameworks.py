@@ -1,0 +1,38 @@
+"""The selected run as it would be written in Keras and in PyTorch."""
+
+from PySide6.QtCore import QSize, Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
+
+from sgdviz.export.frameworks import keras_lines, pytorch_lines
+from sgdviz.window.controls.buttons import named
+from sgdviz.window.desk import Desk
+from sgdviz.window.dialogs.sheet import Sheet
+from sgdviz.window.session import Session
+
+
+class FrameworksDialog(Sheet):
+    def __init__(self, session: Session, desk: Desk, parent: QWidget) -> None:
+        super().__init__("Keras and PyTorch", desk, parent)
+        self._session = session
+        tabs = named("Framework", QTabWidget(self))
+        self._pages = []
+        for name, write in (("Keras", keras_lines), ("PyTorch", pytorch_lines)):
+            page = named(f"{name} lines", QPlainTextEdit(self, readOnly=True))
+            tabs.addTab(page, name)
+            self._pages.append((page, write))
+        QVBoxLayout(self).addWidget(tabs)
+        session.planned.connect(self._on_planned)
+
+    def take_size(self, room: QSize) -> None:
+        self.resize(room * 0.66)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._on_planned()
+
+    @Slot()
+    def _on_planned(self) -> None:
+        if self.isVisible():
+            for page, write in self._pages:
+                page.setPlainText(write(self._session.plan))

@@ -1,0 +1,31 @@
+"""Every key, straight from the menus."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QPalette
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from sgdviz.window.commands import Command, Menus, bindings
+from sgdviz.window.desk import Desk
+from sgdviz.window.dialogs.sheet import Sheet
+
+_COLUMNS = (("&Lesson", "&File", "&Edit"), ("&Race", "&Help"), ("&View",))
+
+
+class KeysDialog(Sheet):
+    def __init__(self, menus: Menus, desk: Desk, parent: QWidget) -> None:
+        super().__init__("Keys", desk, parent)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(2)
+        for column, titles in enumerate(_COLUMNS):
+            commands = [
+                each for title in titles for each in menus[title] if isinstance(each, Command) and each.keys
+            ]
+            for row, command in enumerate(commands):
+                shown = bindings(command)[: 2 if command.keys[0] == "." else 1]
+                keys = QLabel(
+                    " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in shown), self
+                )
+                keys.setForegroundRole(QPalette.ColorRole.Link)
+                grid.addWidget(keys, row, 2 * column, Qt.AlignmentFlag.AlignRight)
+                grid.addWidget(QLabel(command.text.replace("&", "").rstrip("…"), self), row, 2 * column + 1)

@@ -1,0 +1,107 @@
+"""Edits the lesson: its scenes' order, their texts, and what each press of the clicker does."""
+
+from functools import partial
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QListWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sgdviz.lessons.scene import SETTINGS
+from sgdviz.window.controls.buttons import Button, named
+from sgdviz.window.controls.editors import Editor
+from sgdviz.window.desk import Desk
+from sgdviz.window.director import Director
+from sgdviz.window.document import Document
+from sgdviz.window.session import Session
+
+_LABELS = {
+    "title": "Title",
+    "question": "Question",
+    "takeaway": "Takeaway",
+    "stepwise": "One update a press",
+    "replays": "Replays with new batches",
+    "then_view": "View before the takeaway",
+}
+
+
+class LessonDialog(QDialog):
+    def __init__(
+        self, document: Document, director: Director, session: Session, desk: Desk, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._director = director
+        self._session = session
+        self._desk = desk
+        self.setWindowTitle("Edit lesson")
+        self.resize(760, 560)
+        self._scenes = named("Scenes", QListWidget(self))
+        self._delete = Button("Delete", self._delete_scene, self)
+        actions = QHBoxLayout()
+        for button in (
+            Button("Add what is shown", desk.add_scene, self),
+            Button("Keep the shown settings", self._keep_settings, self),
+            Button("Move up", partial(document.move, -1), self),
+            Button("Move down", partial(document.move, 1), self),
+            self._delete,
+        ):
+            button.setAutoDefault(False)
+            actions.addWidget(button)
+        form = QFormLayout()
+        self._editors = {name: Editor(SETTINGS[name], label, self) for name, label in _LABELS.items()}
+        for name, editor in self._editors.items():
+            form.addRow(_LABELS[name], editor)
+            editor.edited.connect(self._on_edited)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.addWidget(self._scenes)
+        column.addLayout(actions)
+        column.addLayout(form)
+        column.addWidget(buttons)
+        self._scenes.currentRowChanged.connect(self._on_row_chosen)
+        document.changed.connect(self._on_document_changed)
+        self._on_document_changed()
+
+    def _keep_settings(self) -> None:
+        teaching = {name: getattr(self._document.scene, name) for name in _LABELS}
+        self._document.rewrite(self._desk.scene_as_shown().changed(**teaching))
+        self._session.rehome(self._document.scene)
+
+    def _delete_scene(self) -> None:
+        self._document.delete()
+        self._director.go_to(self._document.index)
+
+    @Slot(int)
+    def _on_row_chosen(self, row: int) -> None:
+        self._director.go_to(row)
+
+    @Slot(str, object)
+    def _on_edited(self, name: str, value: object) -> None:
+        try:
+            self._document.rewrite(self._document.scene.changed(**{name: value}))
+        except ValueError as error:
+            self._desk.notice.say(str(error))
+        else:
+            self._session.rehome(self._document.scene)
+
+    @Slot()
+    def _on_document_changed(self) -> None:
+        document = self._document
+        self._scenes.blockSignals(True)
+        self._scenes.clear()
+        self._scenes.addItems(
+            [f"{number}. {scene.title}" for number, scene in enumerate(document.lesson.scenes, 1)]
+        )
+        self._scenes.setCurrentRow(document.index)
+        self._scenes.blockSignals(False)
+        self._delete.setEnabled(len(document.lesson.scenes) > 1)
+        for name, editor in self._editors.items():
+            editor.show_value(getattr(document.scene, name))

@@ -1,0 +1,30 @@
+"""A dialog that the class may be looking at."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from sgdviz.plots.text import font
+from sgdviz.plots.theme import TEXT
+from sgdviz.window.desk import Desk
+
+_DISMISSING = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Question)
+
+
+class Sheet(QDialog):
+    """Its text is as large as the stage's, and a clicker can dismiss it."""
+
+    def __init__(self, title: str, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.setWindowTitle(title)
+        for key in _DISMISSING:
+            QShortcut(QKeySequence(key), self).activated.connect(self.reject)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFont(font(max(self._desk.look.pixels(TEXT), 11)))
+        self.take_size(self._desk.size())
+        self.move(self._desk.mapToGlobal(self._desk.rect().center()) - self.rect().center())
+
+    def take_size(self, room: QSize) -> None:
+        self.adjustSize()

@@ -1,0 +1,134 @@
+"""Takes the lesson through its scenes, and each scene through its beats."""
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from sgdviz.lessons.beats import Beat, beats_of
+from sgdviz.race.moment import Moment
+from sgdviz.window.document import Document
+from sgdviz.window.playback import Playback
+from sgdviz.window.session import Session
+
+
+class Director(QObject):
+    changed = Signal()
+    """`moment` or `concluded` may be different."""
+
+    def __init__(self, document: Document, session: Session, playback: Playback, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._session = session
+        self._playback = playback
+        self.presenting = False
+        self._beat = 0
+        self._backwards = False
+        session.raced.connect(self._on_raced)
+        playback.moved.connect(self._on_moved)
+
+    @property
+    def beat(self) -> Beat:
+        beats = beats_of(self._session.home)
+        return beats[min(self._beat, len(beats) - 1)]
+
+    @property
+    def moment(self) -> Moment:
+        playback = self._playback
+        veiled = self.presenting and self.beat.act == "question"
+        return Moment(playback.race, playback.position, playback.playing, self._session.dragging, veiled)
+
+    @property
+    def concluded(self) -> bool:
+        """Whether it is time for the takeaway."""
+        if self.presenting:
+            return self.beat.act == "takeaway"
+        return self._playback.position >= self._playback.race.plan.rests_at
+
+    def set_presenting(self, presenting: bool) -> None:
+        """Nothing is reset: clickers send F5 and Escape by accident."""
+        self.presenting = presenting
+        self.changed.emit()
+
+    def go_to(self, index: int, backwards: bool = False) -> None:
+        if 0 <= index < len(self._document.lesson.scenes):
+            self._backwards = backwards
+            self._document.select(index)
+            self._session.open(self._document.scene)
+
+    def shift_scene(self, by: int) -> None:
+        self.go_to(self._document.index + by)
+
+    def forward(self) -> None:
+        playback, act = self._playback, self.beat.act
+        rest = playback.race.plan.rests_at
+        if not self.presenting:
+            self.shift_scene(1)
+        elif act == "steps" and playback.position < rest:
+            playback.step_forward()
+        elif act == "race" and playback.playing:
+            playback.seek(rest if playback.position < rest else playback.race.plan.clock.length)
+        elif self._beat + 1 < len(beats_of(self._session.home)):
+            self._enter(self._beat + 1, play=True)
+        else:
+            self.shift_scene(1)
+
+    def back(self) -> None:
+        playback = self._playback
+        if not self.presenting:
+            self.shift_scene(-1)
+        elif self.beat.act == "steps" and playback.race.previous_update(playback.position) > 0:
+            playback.step_back()
+        elif self._beat > 0:
+            self._enter(self._beat - 1, play=False)
+        else:
+            self.go_to(self._document.index - 1, backwards=True)
+
+    def _enter(self, index: int, play: bool) -> None:
+        """Whatever the lecturer has changed by hand stays, but for what this beat itself changes."""
+        session, playback, home = self._session, self._playback, self._session.home
+        before, self._beat = self.beat, index
+        beat = self.beat
+        changes: dict[str, object] = {}
+        if beat.replay != before.replay:
+            changes["seed"] = (home.seed + beat.replay) % 2**63
+        if (switched := beat.act in ("view", "takeaway")) != (
+            before.act in ("view", "takeaway")
+        ) and home.then_view:
+            changes["view"] = home.then_view if switched else home.view
+        rest = playback.race.plan.rests_at
+        if beat.act == "question" or (play and beat.act in ("race", "steps")):
+            playback.seek(0)
+        elif not play or playback.position < rest:
+            playback.seek(rest)
+        if changes:
+            session.change(session.wanted.changed(**changes))
+        if play and beat.act == "steps":
+            playback.step_forward()
+        elif play and beat.act == "race" and rest > 0:
+            playback.play()
+        self._beat = index
+        self.changed.emit()
+
+    @Slot(bool)
+    def _on_raced(self, fresh: bool) -> None:
+        race, playback = self._session.race, self._playback
+        if not fresh:
+            playback.follow(race)
+            return
+        playback.begin(race)
+        self._beat, backwards, self._backwards = 0, self._backwards, False
+        if backwards:
+            self._enter(len(beats_of(self._session.home)) - 1, play=False)
+        elif self.presenting:
+            playback.seek(0)
+        else:
+            self._beat = 1
+            if race.plan.rests_at > 0:
+                playback.play()
+            else:
+                playback.seek(0)
+
+    @Slot()
+    def _on_moved(self) -> None:
+        # Playing or stepping by hand answers the question as well as a press does.
+        if self._beat == 0 and (self._playback.playing or self._playback.position > 0):
+            self._beat = 1
+        self.changed.emit()

@@ -1,0 +1,147 @@
+"""Opening and saving, without ever losing a change to the lesson."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
+from sgdviz.window.director import Director
+from sgdviz.window.document import Document
+from sgdviz.window.places import Preferences
+from sgdviz.window.worker import Worker
+
+_OPENABLE = "Lessons and tables (*.toml *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods);;All files (*)"
+
+
+class FileActions(QObject):
+    noticed = Signal(str)
+    table_offered = Signal(object)
+    """A Path, or pasted text."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        worker: Worker,
+        document: Document,
+        director: Director,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._worker = worker
+        self._document = document
+        self._director = director
+        self._preferences = preferences
+
+    def choose_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a lesson or a table", self.folder(), _OPENABLE
+        )
+        if name:
+            self.open(Path(name))
+
+    def folder(self) -> str:
+        return next((str(path.parent) for path in self._preferences.recent), "")
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == ".toml":
+            self._worker.submit("lesson", _read(path), self._on_lesson_read, self.noticed.emit)
+        else:
+            self._preferences.add_recent(path)
+            self.table_offered.emit(path)
+
+    def open_built_in(self) -> None:
+        self._on_lesson_read((built_in_lesson(), None))
+
+    def take(self, offer: QMimeData) -> None:
+        """A dropped or pasted file, or text."""
+        if files := [url.toLocalFile() for url in offer.urls() if url.isLocalFile()]:
+            self.open(Path(files[0]))
+        elif offer.text().strip():
+            self.table_offered.emit(offer.text())
+        else:
+            self.noticed.emit("There is no table to paste. Copy some cells or a file first.")
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def recent(self) -> list[tuple[str, Callable[[], object]]]:
+        return [(str(path), partial(self.open, path)) for path in self._preferences.recent]
+
+    def recoverable(self) -> list[tuple[str, Callable[[], object]]]:
+        copy = self._document.recovery.orphan()
+        return [("The lesson that was being edited", partial(self.recover, copy))] if copy else []
+
+    def recover(self, copy: Path) -> None:
+        if not self.may_drop_lesson():
+            return
+        try:
+            self._document.recover(copy)
+        except ValueError as error:
+            self.noticed.emit(f"An unsaved lesson could not be recovered. {error}")
+        else:
+            self._director.go_to(0)
+            self.noticed.emit("This lesson's unsaved changes were recovered. Save it to keep them.")
+
+    def save(self) -> bool:
+        return self._save_to(self._document.path) if self._document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        suggestion = self._document.path or Path(self.folder(), "lesson.toml")
+        path = choose_target(self._window, "Save the lesson", suggestion, "Lesson")
+        return path is not None and self._save_to(path)
+
+    def may_drop_lesson(self) -> bool:
+        """Asks first if it has unsaved changes."""
+        if not self._document.modified:
+            return True
+        answers = QMessageBox.StandardButton
+        question = QMessageBox(
+            QMessageBox.Icon.Question,
+            "sgdviz",
+            f"Save the changes to {self._document.name}?",
+            answers.Save | answers.Discard | answers.Cancel,
+            self._window,
+        )
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setDefaultButton(answers.Save)
+        answer = question.exec()
+        question.deleteLater()
+        return self.save() if answer == answers.Save else answer == answers.Discard
+
+    def _save_to(self, path: Path) -> bool:
+        try:
+            notices = self._document.save(path)
+        except ValueError as error:
+            self.noticed.emit(f"The lesson was not saved. {error}")
+            return False
+        self._preferences.add_recent(path)
+        self.noticed.emit(" ".join([f"Saved {path.name}.", *notices]))
+        return True
+
+    def _on_lesson_read(self, opened: tuple[Lesson, Path | None]) -> None:
+        lesson, path = opened
+        if self.may_drop_lesson():
+            self._document.load(lesson, path)
+            self._director.go_to(0)
+            if path:
+                self._preferences.add_recent(path)
+
+
+def choose_target(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
+    """The dialog adds the suffix itself, so that its question about overwriting is about the right file."""
+    dialog = QFileDialog(parent, title, str(suggestion), f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def _read(path: Path) -> Iterator[tuple[Lesson, Path | None]]:
+    yield read_lesson(path), path

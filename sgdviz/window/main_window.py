@@ -1,0 +1,174 @@
+"""The main window, which puts the parts together."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal, Slot
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
+
+from sgdviz.plots.theme import THEMES, Look
+from sgdviz.window import commands
+from sgdviz.window.controls.settings import SettingsPanel
+from sgdviz.window.desk import Desk
+from sgdviz.window.dialogs import Dialogs
+from sgdviz.window.director import Director
+from sgdviz.window.document import Document
+from sgdviz.window.exporter import Exporter
+from sgdviz.window.file_actions import FileActions
+from sgdviz.window.launch import Launch
+from sgdviz.window.menus import menus_of
+from sgdviz.window.places import ZOOMS, Preferences
+from sgdviz.window.playback import Playback
+from sgdviz.window.presenting import Presenting
+from sgdviz.window.session import Session
+from sgdviz.window.style import icon, palette
+from sgdviz.window.worker import Worker
+
+_SMALLEST = QSize(640, 400)
+_SHARE_OF_SCREEN = 0.85
+
+
+class MainWindow(QMainWindow):
+    errored = Signal(str)
+
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self._preferences = preferences = Preferences()
+        self.theme = launch.theme or preferences.theme
+        self._zoom = preferences.zoom
+        self._settings: SettingsPanel | None = None
+        QApplication.setPalette(palette(THEMES[self.theme]))
+        self.setWindowIcon(icon("sgdviz", ""))
+        self.setMinimumSize(_SMALLEST)
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._take_size(launch)
+
+        self.worker = Worker(self)
+        self.document = Document(self.worker, launch.lesson, launch.lesson_path, launch.index, self)
+        self.session = Session(self.worker, launch.plan, self)
+        self.playback = Playback(self.session.race, self)
+        self.director = Director(self.document, self.session, self.playback, self)
+        self.files = FileActions(self, self.worker, self.document, self.director, preferences)
+        self.exporter = Exporter(self.worker, self)
+        self.dialogs = Dialogs(self)
+        self.desk = Desk(
+            self._look(), self.worker, self.session, self.playback, self.document, self.director, self
+        )
+        self.setCentralWidget(contents := QWidget(self))
+        self._row = QHBoxLayout(contents)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(0)
+        self._row.addWidget(self.desk, stretch=1)
+        self.presenting = Presenting(self, preferences)
+        self.menus = menus_of(self)
+        commands.install(self, self.menus)
+
+        self.presenting.toggled.connect(self.director.set_presenting)
+        self.document.changed.connect(self._on_document_changed)
+        self.errored.connect(self.desk.notice.say, Qt.ConnectionType.QueuedConnection)
+        self.files.noticed.connect(self.desk.notice.say)
+        self.files.table_offered.connect(self.dialogs.table)
+        self.exporter.noticed.connect(self.desk.notice.say)
+        self.exporter.progressed.connect(self.desk.export_progress.hold)
+        self.desk.export_cancelled.connect(self.exporter.cancel)
+        self.desk.bar.settings_button.toggled.connect(self._on_settings_toggled)
+        self.desk.setFocus()
+        self._on_document_changed()
+        self._begin(launch)
+
+    def _take_size(self, launch: Launch) -> None:
+        if launch.size:
+            self.resize(*launch.size)
+        # Qt brings a saved position back onto a screen that exists.
+        elif not self.restoreGeometry(self._preferences.geometry):
+            self.resize(self.screen().availableSize() * _SHARE_OF_SCREEN)
+
+    def _begin(self, launch: Launch) -> None:
+        self.session.start(self.document.scene)
+        if launch.lesson_path:
+            self._preferences.add_recent(launch.lesson_path)
+        if copy := self.document.recovery.orphan():
+            if launch.asked:
+                self.desk.notice.say(
+                    "A lesson was left unsaved. File > Recover unsaved lesson brings it back."
+                )
+            else:
+                self.files.recover(copy)
+        if launch.present:
+            self.presenting.start()
+
+    def press(self, move: Callable[[], None]) -> None:
+        """A clicker's press on a blank screen only brings the picture back."""
+        if self.presenting.blank.isHidden():
+            move()
+        else:
+            self.presenting.toggle_blank()
+
+    def toggle_settings(self) -> None:
+        self.desk.bar.settings_button.toggle()
+
+    def toggle_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self._preferences.keep("theme", self.theme)
+        QApplication.setPalette(palette(THEMES[self.theme]))
+        self._apply_look()
+
+    def shift_zoom(self, notches: int) -> None:
+        self._zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)]
+        self._preferences.keep("zoom", self._zoom)
+        self._apply_look()
+
+    def shut_down(self) -> None:
+        """Unsaved changes that nobody was asked about are left for the next start."""
+        # Closing while full screen can crash on macOS.
+        self.presenting.stop()
+        self.playback.pause()
+        self.exporter.cancel()
+        self.worker.stop()
+        self.document.recovery.release()
+
+    def _look(self) -> Look:
+        taken = self._settings.width() if self._settings and not self._settings.isHidden() else 0
+        return Look.fitting(self.theme, self.width() - taken, self.height(), self._zoom)
+
+    def _apply_look(self) -> None:
+        if self._settings is not None:
+            self._settings.set_look(Look.fitting(self.theme, self.width(), self.height(), self._zoom))
+        if (look := self._look()) != self.desk.look:
+            self.desk.set_look(look)
+
+    @Slot(bool)
+    def _on_settings_toggled(self, shown: bool) -> None:
+        if self._settings is None:
+            self._settings = SettingsPanel(self.session, self.files.choose_file, self)
+            self._row.addWidget(self._settings)
+        self._settings.setVisible(shown)
+        if not shown:
+            self.desk.setFocus()
+        self._apply_look()
+
+    @Slot()
+    def _on_document_changed(self) -> None:
+        self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] – sgdviz")
+        self.setWindowModified(self.document.modified)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.presenting.blank.setGeometry(self.rect())
+        self._apply_look()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.files.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_drop_lesson():
+            event.ignore()
+            return
+        self.document.abandon()
+        if not self.presenting.active:
+            self._preferences.keep("geometry", self.saveGeometry())
+        self.shut_down()

@@ -1,0 +1,133 @@
+"""The one table of menus and keys."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from sgdviz.lessons.scene import Scene
+from sgdviz.plots.views import VIEW_TITLES
+from sgdviz.race import edits
+from sgdviz.window.commands import Command, Listing, Menus
+from sgdviz.window.controls.bar import CLOCK_TITLES
+
+if TYPE_CHECKING:
+    from sgdviz.window.main_window import MainWindow
+
+Standard = QKeySequence.StandardKey
+
+
+def menus_of(window: "MainWindow") -> Menus:
+    session, playback, director, files = window.session, window.playback, window.director, window.files
+    desk, presenting, landscape = window.desk, window.presenting, window.desk.stage.landscape
+
+    def edit(change: Callable[[Scene], Scene]) -> Callable[[], None]:
+        return partial(session.edit, lambda plan: change(plan.scene))
+
+    def flag(text: str, name: str, key: str) -> Command:
+        return Command(
+            text, partial(desk.tabs.toggle, name), (key,), lambda: getattr(session.plan.scene, name)
+        )
+
+    def choice(text: str, name: str, value: str, act: Callable[[str], None], key: str) -> Command:
+        return Command(text, partial(act, value), (key,), lambda: getattr(session.plan.scene, name) == value)
+
+    return {
+        "&File": [
+            Command("&Open lesson or table…", files.choose_file, (Standard.Open,)),
+            Listing("Open &recent", files.recent),
+            Command("Open the &built-in lesson", files.open_built_in),
+            Listing("Recover &unsaved lesson", files.recoverable),
+            None,
+            Command("&Save lesson", files.save, (Standard.Save,)),
+            Command("Save lesson &as…", files.save_as, ("Ctrl+Shift+S",)),
+            None,
+            Command("&Export…", window.dialogs.export, ("Ctrl+E",)),
+            None,
+            Command("&Quit", window.close, ("Ctrl+Q", Standard.Close)),
+        ],
+        "&Edit": [
+            Command("&Undo", session.undo, (Standard.Undo,), repeats=True),
+            Command("&Redo", session.redo, (Standard.Redo, "Ctrl+Shift+Z"), repeats=True),
+            Command("Reset to the scene's s&ettings", desk.bar.reset, ("R",)),
+            None,
+            Command("&Copy picture", desk.copy_picture, (Standard.Copy,)),
+            Command("&Paste table", files.paste, (Standard.Paste,)),
+            None,
+            Command("&Settings", window.toggle_settings, ("S",), desk.bar.settings_button.isChecked),
+        ],
+        "&Race": [
+            Command("&Play or pause", playback.toggle, ("Space",)),
+            Command("Step &forward", playback.step_forward, ("Right",), repeats=True),
+            Command("Step &back", playback.step_back, ("Left",), repeats=True),
+            Command("&Restart", playback.restart, ("Home",)),
+            Command("Jump to the &end", partial(playback.scrub, 1), ("End",)),
+            Command("Faster", partial(playback.shift_speed, 1), ("]",)),
+            Command("Slower", partial(playback.shift_speed, -1), ("[",)),
+            Command("&New random batches", desk.bar.draw_new_batches, ("N",)),
+            None,
+            *(
+                choice(title, "clock", clock, desk.bar.choose_clock, key)
+                for (clock, title), key in zip(CLOCK_TITLES.items(), "UET", strict=True)
+            ),
+            None,
+            Command("&Select the next run", edit(edits.with_next_run_selected), ("J",)),
+            Command("&Hide or show the selected run", edit(edits.with_run_toggled), ("H",)),
+            Command("&Add a run", edit(edits.with_run_added), ("A",)),
+            Command("Re&move the selected run", edit(edits.with_run_removed), ("Del",)),
+            Command(
+                "Pin the paths as &ghosts", desk.toggle_ghosts, ("G",), lambda: landscape.ghosts is not None
+            ),
+        ],
+        "&View": [
+            *(
+                choice(title, "view", view, desk.tabs.open, str(number))
+                for number, (view, title) in enumerate(VIEW_TITLES.items(), start=1)
+            ),
+            flag("&Enlarge the side view", "enlarged", "Z"),
+            flag("Cost: e&xcess over the best", "excess", "X"),
+            flag("Many runs: c&hart against batch size", "chart", "M"),
+            Command("&Keras and PyTorch lines", window.dialogs.frameworks, ("K",)),
+            None,
+            Command("&Fit the view", landscape.fit_view, ("F",)),
+            Command("Zoom in", partial(landscape.zoom, 1 / 1.5), ("I",), repeats=True),
+            Command("Zoom out", partial(landscape.zoom, 1.5), ("O",), repeats=True),
+            flag("&Close-up", "close_up", "C"),
+            None,
+            Command("&Larger text", partial(window.shift_zoom, 1), ("Ctrl++", "Ctrl+=")),
+            Command("&Smaller text", partial(window.shift_zoom, -1), ("Ctrl+-",)),
+            Command("&Dark theme", window.toggle_theme, ("D",), lambda: window.theme == "dark"),
+        ],
+        "&Lesson": [
+            Command("&Present", presenting.start, ("F5", "Shift+F5")),
+            Listing(
+                "Present &on",
+                lambda: [
+                    (each.name(), partial(presenting.start_on, each.name()))
+                    for each in QGuiApplication.screens()
+                ],
+            ),
+            Command("S&top presenting", presenting.stop, ("Esc",)),
+            Command("&Forward", partial(window.press, director.forward), ("PgDown",)),
+            Command("&Back", partial(window.press, director.back), ("PgUp",)),
+            Command("Blan&k the screen", presenting.toggle_blank, (".", "B")),
+            None,
+            Command("&Next scene", partial(director.shift_scene, 1), ("Ctrl+Right",)),
+            Command("P&revious scene", partial(director.shift_scene, -1), ("Ctrl+Left",)),
+            Listing(
+                "&Go to scene",
+                lambda: [
+                    (f"{index + 1}. {scene.title}", partial(director.go_to, index))
+                    for index, scene in enumerate(window.document.lesson.scenes)
+                ],
+            ),
+            None,
+            Command("&Add what is shown as a scene", desk.add_scene, ("Ctrl+N",)),
+            Command("&Edit lesson…", window.dialogs.lesson, ("Ctrl+L",)),
+        ],
+        "&Help": [
+            Command("&Keys", window.dialogs.keys, ("?", "F1")),
+            Command("&About sgdviz", window.dialogs.about),
+        ],
+    }

@@ -1,0 +1,216 @@
+"""The scene on screen: turns each new scene into a race, and remembers the earlier ones."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from sgdviz.lessons.scene import SETTINGS, Scene
+from sgdviz.race.jobs import then_result
+from sgdviz.race.numbers import rough_duration
+from sgdviz.race.plan import Plan, make_plan
+from sgdviz.race.problem import Problem, load_problem
+from sgdviz.race.race import Race
+from sgdviz.race.stream import Stretch, stretches
+from sgdviz.window.worker import Worker
+
+_MOST_UNDO_STEPS = 200
+_BUNDLE_SECONDS = 0.008
+_QUIET_SECONDS = 0.3
+_LONG_SECONDS = 10
+_TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]
+
+Edit = Callable[[Plan], Scene]
+
+
+class Session(QObject):
+    planned = Signal()
+    """`plan` is new. Its race follows."""
+    raced = Signal(bool)
+    """`race` is new or has grown. True for the first race of a scene that was opened, not edited."""
+    opened = Signal()
+    """The next race is such a first one."""
+    progressed = Signal(str)
+    """What the worker is busy with, or nothing."""
+    refused = Signal(str)
+
+    def __init__(self, worker: Worker, plan: Plan, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker = worker
+        self.plan = plan
+        self.race = self._incoming = Race.empty(plan)
+        self.home = plan.scene
+        """The settings that a reset restores, and that the takeaway speaks of."""
+        self.dragging = False
+        self._loading: Scene | None = None
+        self._opening: Scene | None = None
+        self._fresh = False
+        self._recorded_drag = False
+        self._deferred: list[Edit] = []
+        self._undo: deque[Scene] = deque(maxlen=_MOST_UNDO_STEPS)
+        self._redo: list[Scene] = []
+        self._began = 0.0
+
+    @property
+    def wanted(self) -> Scene:
+        """The latest scene asked for, even if its data is still loading."""
+        return self._loading or self.plan.scene
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    def start(self, home: Scene) -> None:
+        self.home, self._fresh = home, True
+        self._train(self.plan)
+        self.planned.emit()
+
+    def open(self, scene: Scene, undoable: bool = False) -> None:
+        """Begin afresh on this scene."""
+        if undoable:
+            self._remember()
+        else:
+            self._undo.clear()
+            self._redo.clear()
+        self._show(scene, opening=True)
+
+    def change(self, scene: Scene) -> None:
+        if scene != self.wanted:
+            self._remember()
+            self._show(scene)
+
+    def rehome(self, home: Scene) -> None:
+        """The lesson's own scene has been edited. Its texts show at once; the sliders stay put."""
+        self.home = home
+        self._show(self.wanted.changed(**{name: getattr(home, name) for name in _TEACHING}))
+
+    def edit(self, edit: Edit) -> None:
+        """Edits need the defaults, which come from the data, so they wait for data that is loading."""
+        if self._loading:
+            self._deferred.append(edit)
+        else:
+            self.edit_data(lambda _: edit(self.plan))
+
+    def edit_data(self, edit: Callable[[Scene], Scene]) -> None:
+        """An edit that needs no defaults, and so can take the place of data that is loading."""
+        try:
+            scene = edit(self.wanted)
+        except ValueError as error:
+            self._on_refused(str(error))
+        else:
+            self.change(scene)
+
+    def set_dragging(self, dragging: bool) -> None:
+        """A whole drag is one step to undo."""
+        if dragging != self.dragging:
+            self.dragging, self._recorded_drag = dragging, False
+            if not dragging:
+                self.raced.emit(False)
+
+    def undo(self) -> None:
+        if self._undo:
+            self._redo.append(self.wanted)
+            self._show(self._undo.pop())
+
+    def redo(self) -> None:
+        if self._redo:
+            self._undo.append(self.wanted)
+            self._show(self._redo.pop())
+
+    def _remember(self) -> None:
+        if not self._recorded_drag:
+            self._undo.append(self.wanted)
+        self._recorded_drag = self.dragging
+        self._redo.clear()
+
+    def _show(self, scene: Scene, opening: bool = False) -> None:
+        self._deferred.clear()
+        self._opening = scene if opening else None
+        if self.plan.problem.serves(scene):
+            self._worker.cancel("data")
+            self._on_loaded(self.plan.problem, scene)
+        else:
+            self._loading, self._began = scene, time.monotonic()
+            self._worker.submit("data", then_result(load_problem(scene)), self._on_loading, self._on_refused)
+
+    def _on_loading(self, result: float | Problem) -> None:
+        assert self._loading is not None
+        if isinstance(result, Problem):
+            self._on_loaded(result, self._loading)
+        elif time.monotonic() - self._began > _QUIET_SECONDS:
+            self.progressed.emit(f"Loading the data… {result:.0%}")
+
+    def _on_loaded(self, problem: Problem, scene: Scene) -> None:
+        try:
+            plan = make_plan(scene, problem)
+        except ValueError as error:
+            self._on_refused(str(error))
+            return
+        self._loading, self.plan = None, plan
+        if self._opening:
+            self.home, self._opening, self._fresh = self._opening, None, True
+        self.progressed.emit("")
+        if plan.training != self._incoming.plan.training:
+            self._train(plan)
+            self.planned.emit()
+        else:
+            shown = self.race is self._incoming
+            self._incoming = Race(plan, self._incoming.tracks)
+            self.planned.emit()
+            if shown:
+                self._publish()
+        deferred, self._deferred = self._deferred, []
+        for edit in deferred:
+            self.edit(edit)
+
+    def _on_refused(self, message: str) -> None:
+        """The scene on screen stays."""
+        self._loading = self._opening = None
+        self._deferred.clear()
+        if self._undo and self._undo[-1] == self.plan.scene:
+            self._undo.pop()
+        self.progressed.emit("")
+        self.planned.emit()
+        self.refused.emit(message)
+
+    def _train(self, plan: Plan) -> None:
+        self._incoming, self._began = Race.empty(plan), time.monotonic()
+        self._worker.submit("race", _bundled(stretches(plan)), self._on_stretches)
+
+    def _on_stretches(self, bundle: list[Stretch]) -> None:
+        race = self._incoming
+        for stretch in bundle:
+            race.record(stretch)
+        self._publish()
+        self.progressed.emit("" if race.complete else self._progress(race))
+
+    def _publish(self) -> None:
+        self.race, fresh, self._fresh = self._incoming, self._fresh, False
+        if fresh:
+            self.opened.emit()
+        self.raced.emit(fresh)
+
+    def _progress(self, race: Race) -> str:
+        share = race.computed / race.plan.clock.length
+        elapsed = time.monotonic() - self._began
+        left = elapsed * (1 - share) / share if elapsed > 2 and share else race.plan.estimate_seconds()
+        if left > _LONG_SECONDS:
+            return f"Computing… {share:.0%}, {rough_duration(left)} to go. The playhead waits for it."
+        return f"Computing… {share:.0%}" if elapsed > _QUIET_SECONDS else ""
+
+
+def _bundled(stream: Iterator[Stretch]) -> Iterator[list[Stretch]]:
+    """So that a short race arrives whole, and a long one does not flood the GUI thread."""
+    bundle: list[Stretch] = []
+    due = time.perf_counter() + _BUNDLE_SECONDS
+    for stretch in stream:
+        bundle.append(stretch)
+        if time.perf_counter() > due:
+            yield bundle
+            bundle, due = [], time.perf_counter() + _BUNDLE_SECONDS
+    yield bundle
