@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from sgdviz.lessons.tables.cells import sorts_of
+from sgdviz.lessons.tables.cells import CURRENCIES, sorts_of
 from sgdviz.lessons.tables.layout import Layout, find_layout
 from sgdviz.lessons.tables.sources import GAP, SPACE, Row, Text
 from sgdviz.lessons.tables.steps import Steps
@@ -13,7 +13,8 @@ DELIMITERS = ("\t", ";", "|", ",", SPACE, GAP)
 DETECTOR_ROWS = 40
 
 _STATED = re.compile(r'"?sep=([\t;|,])"?[\t;|,]*[\r\n]', re.IGNORECASE)
-_UNCUT = re.compile(r"\d[;|\t]|[;|\t] *[-+]?\d|\d,$|,[-+]?[\d.]+(,|$)|^[-+\d.,]+(\s+[-+\d.,]+)+$")
+_SIGNS = f"[-+{CURRENCIES}]*"
+_UNCUT = re.compile(rf"\d[;|\t]|[;|\t] *[-+]?\d|\d,$|,[-+]?[\d.]+(,|$)|^{_SIGNS}[\d.,]+\s+{_SIGNS}\d++(?!:)")
 
 
 class Cut(NamedTuple):
@@ -61,5 +62,7 @@ def best_cut(text: str, progress: float) -> Steps[Cut | None]:
     import clevercsv
 
     lines = next(best.source.pieces(best.layout.first_line)).lines[:DETECTOR_ROWS]
-    dialect = clevercsv.Detector().detect("\n".join(lines)[:16_384], delimiters=list(rivals))
+    # A clipboard can hold half a surrogate pair, on which the detector fails.
+    shown = "\n".join(lines)[:16_384].encode(errors="replace").decode()
+    dialect = clevercsv.Detector().detect(shown, delimiters=list(rivals))
     return rivals.get(dialect.delimiter or "", best) if dialect else best

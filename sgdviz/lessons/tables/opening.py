@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sgdviz.files import decode
 from sgdviz.lessons.columns import quoted
 from sgdviz.lessons.tables.delimiters import best_cut
 from sgdviz.lessons.tables.layout import find_layout
@@ -52,14 +53,9 @@ def _open(path: Path, name: str, sheet: str | None) -> Steps[Table]:
     if sheet not in (None, "1"):
         raise Refusal(f"it is a text file, so it has no sheet {quoted(sheet or '')}")
     yield from _check_lines(content)
-    from charset_normalizer import from_bytes
-
-    # A table is no prose: however messy its symbols look, the likeliest encoding stands.
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000).best()
-    if decoded is None:
+    if (text := decode(content)) is None:
         raise Refusal(_NOT_TEXT)
-    text = str(decoded)
-    del content, decoded
+    del content
     return (yield from _from_text(text, name, path))
 
 

@@ -63,6 +63,8 @@ SAME = {
     "colours": "colour,dose,effect\n#f00,1.5,2\n#0f0,2.5,7\n#00f,4,5\n#fff,6,9\n",
     "average as a category": NAMED.replace("Bo", "Average").replace("Di", "Average"),
     "Max as a name": NAMED.replace("Di", "Max"),
+    "half a surrogate pair": "tags,dose,effect\n\ud800;1;b,1.5,2\na;2;b,2.5,7\nc;3;b,4,5\nc;4;d,6,9\n",
+    "times": "when;dose;effect\n" + "".join(f"31.01.2024 10:00;{x};{y}\n" for x, y in RECORDS),
     "padded with NULs": NAMED.replace("Bo", "Bo\0\0\0"),
 }
 
@@ -79,6 +81,11 @@ def test_reads_as_the_clean_table(text):
 def test_no_header_loses_no_row(above, delimiter):
     columns = load(above + BODY.replace(",", delimiter))
     assert pairs(columns) == RECORDS
+
+
+def test_thousands_commas_between_spaces_are_no_delimiters():
+    columns = load("Run 7, day 2\n\n$876,655.5 $0.25 ok\n$935,815.5 $1 ok\n$76 $2 ok\n", "1", "2")
+    assert pairs(columns) == [(876655.5, 0.25), (935815.5, 1), (76, 2)]
 
 
 ONE_SKIPPED = {

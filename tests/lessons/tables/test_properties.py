@@ -66,7 +66,7 @@ def test_any_style_gives_back_the_numbers(cents, style, delimiter, quoting, titl
     ),
 )
 def test_a_damaged_file_gives_records_or_one_line(tmp_path_factory, text, edits):
-    content = text.encode()
+    content = text.encode(errors="replace")
     for position, length, inserted in edits:
         content = content[:position] + inserted + content[position + length :]
     path = tmp_path_factory.getbasetemp() / "damaged.csv"
