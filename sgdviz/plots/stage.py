@@ -116,6 +116,7 @@ class Stage(Panel):
                 self.view.rest()
             self.view = view
             self.landscape.overlay = view.overlay
+            self.landscape.path_opacity = view.path_opacity
             view.show()
         return view
 

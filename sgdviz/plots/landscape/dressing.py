@@ -19,7 +19,7 @@ _NAME_GAPS = (60.0, 35.0, 95.0, 135.0)
 _WORD_GAPS = (16.0, 30.0, 50.0)
 
 
-def drawings(theme: Theme, moment: Moment, ghosts: Moment | None) -> list[Drawing]:
+def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float) -> list[Drawing]:
     result: list[Drawing] = []
     if ghosts is not None:
         for index in ghosts.drawn:
@@ -33,7 +33,7 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None) -> list[Drawin
         dot = width + 5 if run.updates <= _MOST_DOTTED_UPDATES else width
         # A long noisy run inks a solid disc, through which the path below must still show.
         solid = run.updates > _DENSE_UPDATES and 0 < layer < len(moment.drawn) - 1
-        stroke = Stroke(theme.runs[run.look], width, dot, 0.62 if solid else 1)
+        stroke = Stroke(theme.runs[run.look], width, dot, opacity * (0.62 if solid else 1))
         result.append((moment.race.tracks[index], stroke, moment.standings[index].update))
     return result
 

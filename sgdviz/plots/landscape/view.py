@@ -53,6 +53,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ghosts: Moment | None = None
         self.overlay: Overlay = lambda frame: []
+        self.path_opacity = 1.0
         self._placer = LabelPlacer()
         self._axes = CachedLayer()
         self._labelled: object = None
@@ -129,7 +130,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._dress_backdrop(main, plot, notes, captions.axis_titles(problem))
 
         pixel = self.look.scale * self.devicePixelRatioF()
-        drawings = dressing.drawings(theme, moment, self.ghosts)
+        drawings = dressing.drawings(theme, moment, self.ghosts, self.path_opacity)
         for pane, frame in ((self._main, main), (self._close_up, close_up)):
             if frame is None:
                 pane.rest()

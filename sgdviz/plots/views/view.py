@@ -16,6 +16,8 @@ class SideView(Panel):
     """A click asks for this Scene in place of the one shown."""
     overlay_changed = Signal()
     """`overlay` has something new to say, though the moment is the same."""
+    path_opacity = 1.0
+    """Below 1 for a view whose overlay would be lost among the paths."""
 
     def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
         super().__init__(look, parent)
