@@ -33,6 +33,8 @@ def decode(content: bytes) -> str | None:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252; None if it is none of these."""
     from charset_normalizer import from_bytes
 
-    # Tables and lessons are no prose: however messy their symbols look, the likeliest encoding stands.
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000).best()
+    # Tables and lessons are no prose, so no reading is dropped for looking messy, and UTF-8 goes first:
+    # by its looks alone, 1/√B is taken for Windows-1252.
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     return None if decoded is None else str(decoded)
