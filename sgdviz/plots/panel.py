@@ -1,6 +1,6 @@
 """A part of the stage that paints itself in design units."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -38,13 +38,16 @@ class Panel(QWidget):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        part = QRectF(event.rect())
-        self.dirty = QRectF(part.topLeft() / self.look.scale, part.size() / self.look.scale)
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(self.ground))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self.look.scale, self.look.scale)
-            self.paint(painter)
+            self.paint_part(painter, event.rect())
+
+    def paint_part(self, painter: QPainter, pixels: QRect) -> None:
+        part = QRectF(pixels)
+        self.dirty = QRectF(part.topLeft() / self.look.scale, part.size() / self.look.scale)
+        painter.fillRect(pixels, QColor(self.ground))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(self.look.scale, self.look.scale)
+        self.paint(painter)
 
 
 def draw_card(painter: QPainter, theme: Theme, box: QRectF) -> None:
