@@ -29,7 +29,7 @@ def write_lesson(lesson: Lesson, path: Path) -> list[str]:
     with naming(path.name or str(path)):
         try:
             text, notices = lesson_text(lesson, path.resolve().parent)
-            content = text.encode()
+            content = text.encode(errors="replace")
             _check_size(len(content), "; keep its large tables in files of their own")
             with replacing(path) as draft:
                 draft.write_bytes(content)

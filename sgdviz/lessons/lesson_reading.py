@@ -20,6 +20,7 @@ COLUMN_CHOICES = ("x", "y", "sheet")
 """The settings that pick columns out of a file. A carried table has no others to pick."""
 
 _SETTINGS_BY_KEY = {setting.key: setting for setting in SETTINGS.values()}
+_OTHER_NAMES = {"learning-rate": "lr", "eta": "lr", "batch": "batch-size", "updates": "steps"}
 _ANY_TEXT = Text(1_000_000)
 
 
@@ -35,7 +36,7 @@ def naming(place: str) -> Iterator[None]:
 def parse_lesson(text: str, folder: Path) -> Lesson:
     """`folder` is where the paths of tables start from."""
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:
         raise LessonError(f"it is not valid TOML: {str(error)[-160:]}") from None
     if "format" not in document:
@@ -67,7 +68,8 @@ def _check_keys(entry: dict[str, Any], known: Collection[str]) -> None:
         if key not in known:
             from difflib import get_close_matches
 
-            nearest = get_close_matches(key[:80].lower(), known, n=1)
+            word = key[:80].lower().replace("_", "-")
+            nearest = get_close_matches(_OTHER_NAMES.get(word, word), known, n=1)
             if nearest:
                 advice = f'; did you mean "{nearest[0]}"?'
             else:
