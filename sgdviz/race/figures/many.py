@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Ints
-from sgdviz.core.objective import BestFit
+from sgdviz.core.data import Floats, Ints, Point
 from sgdviz.race.figures.many_seeds import Trial, affordable_seeds, filling_in, quietly
 from sgdviz.race.jobs import then_result
 from sgdviz.race.numbers import rough_duration
+from sgdviz.race.problem import Problem
 
 SEEDS = 200
 _FEWER_SEEDS = (SEEDS, 100, 50, 20, 10)
-_CLOUD_SECONDS = 6.0
-_CHART_SECONDS = 8.0
+_CLOUD_SECONDS = 3.0
+_CHART_SECONDS = 3.0
 _MOST_KEPT = 2_000
 
 
@@ -29,8 +29,19 @@ class Cloud:
         return int(np.searchsorted(self.kept, update, side="right")) - 1
 
 
-def count_close(points: Floats, best: BestFit, ring: float) -> int:
-    return int(np.count_nonzero(np.hypot(points[:, 0] - best.w, points[:, 1] - best.b) <= ring))
+def targets(problem: Problem) -> list[Point]:
+    """The best fit, if there is one, and its mirror image where that is the same curve, as for a wave."""
+    if (best := problem.best_fit) is None:
+        return []
+    predict, x = problem.objective.model.predict, np.array([0.3, 1.0])
+    with np.errstate(all="ignore"):
+        same = np.array_equal(predict(best.w, best.b, x), predict(-best.w, -best.b, x))
+    return [(best.w, best.b), (-best.w, -best.b)][: 1 + same]
+
+
+def count_close(points: Floats, centres: list[Point], ring: float) -> int:
+    inside = [np.hypot(points[:, 0] - w, points[:, 1] - b) <= ring for w, b in centres]
+    return int(np.count_nonzero(np.any(inside, axis=0)))
 
 
 def cloud_job(trial: Trial) -> Iterator[Cloud | str | None]:
@@ -76,8 +87,8 @@ class Endings:
     def complete(self) -> bool:
         return len(self.points) == np.count_nonzero(self.seeds)
 
-    def shares(self, best: BestFit, ring: float) -> dict[int, float]:
-        return {size: count_close(ends, best, ring) / len(ends) for size, ends in self.points.items()}
+    def shares(self, centres: list[Point], ring: float) -> dict[int, float]:
+        return {size: count_close(ends, centres, ring) / len(ends) for size, ends in self.points.items()}
 
 
 def smallest_mostly_close(shares: dict[int, float]) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from sgdviz.core.data import Floats, Ints, Point
 from sgdviz.core.many import estimate_many_seconds, many_runs
@@ -81,6 +81,22 @@ def seeds_used(counts: Sequence[int]) -> str:
     """Such as "32 seeds" or "4 to 32 seeds", of counts that are not all 0."""
     fewest, most = min(count for count in counts if count), max(counts)
     return f"{fewest} to {most} seeds" if fewest < most else f"{most} seed{'s' * (most > 1)}"
+
+
+class Steady(Generic[T]):
+    """Which figures to show: while a control is held, the old ones stay until the new ones are whole."""
+
+    def __init__(self) -> None:
+        self.shown: T | None = None
+        self._latest: T | None = None
+
+    def offer(self, figures: T, whole: bool, dragging: bool) -> None:
+        self._latest = figures
+        if whole or not dragging or self.shown is None:
+            self.release()
+
+    def release(self) -> None:
+        self.shown = self._latest
 
 
 def quietly(work: Generator[object, None, T]) -> Generator[None, None, T]:

@@ -15,10 +15,10 @@ from sgdviz.race.plan import Plan, default_lr
 RATES = 48
 SIZES = 15
 SEEDS = (32, 16, 8, 4, 2, 1)
-_ALLOWED_SECONDS = 12.0
+_ALLOWED_SECONDS = 4.0
 _LOSSES_PER_TURN = 1_000_000
 _RATE_LEADS = (1, 1.2, 1.5, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
-_USUAL_SIZES = (*range(1, 9), 16, 32, 64, 128, 256, 512)
+_USUAL_SIZES = (3, 4, 6, 8, 16, 32, 64, 128, 256)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,21 @@ class CostMap:
     """For each size; 0 where it would take too long or pass the limit on steps."""
     costs: Floats
     """Of shape (sizes, lrs). Infinite where half the seeds or more diverge, and NaN where not computed."""
-    shading: Shading
+    best_cost: float
+    """0 where there is no best fit."""
+    start_cost: float
+
+    @property
+    def complete(self) -> bool:
+        return bool(np.array_equal(np.isnan(self.costs[:, 0]), np.equal(self.seeds, 0)))
+
+    @property
+    def shading(self) -> Shading:
+        """From the lowest cell up to the start's cost. Differences too small to matter share a shade."""
+        floor = self.best_cost
+        most = min(max(self.start_cost - floor, floor), 1e300) or 1.0
+        lowest = float(self.costs[np.isfinite(self.costs)].min(initial=most + floor)) - floor
+        return Shading(floor, min(max(lowest, 1e-3 * floor, 1e-6 * most), most / 1.1), most)
 
 
 def map_trial(plan: Plan) -> Trial:
@@ -64,7 +78,8 @@ def map_job(trial: Trial) -> Iterator[CostMap | None]:
 
     def stages() -> Iterator[CostMap | None]:
         costs = np.full((len(sizes), len(lrs)), np.nan)
-        blank = CostMap(sizes, lrs, tuple(seeds), costs.copy(), _shading(trial))
+        best, start_cost = trial.problem.best_fit, trial.problem.objective.cost(*trial.start)
+        blank = CostMap(sizes, lrs, tuple(seeds), costs.copy(), best.cost if best else 0.0, start_cost)
         yield blank
         for row in sorted(prices, key=prices.__getitem__):
             ends = yield from quietly(trials[row].positions(seeds[row], lrs))
@@ -112,11 +127,3 @@ def _costs(objective: Objective, ends: Floats) -> Generator[None, None, Floats]:
         costs[part] = objective.cost(w[part], b[part])
         yield None
     return costs.reshape(ends.shape[:-1])
-
-
-def _shading(trial: Trial) -> Shading:
-    """From the start's cost down to near the best. It does not depend on the cells, so it stays still."""
-    best = trial.problem.best_fit
-    floor = best.cost if best else 0.0
-    most = min(max(trial.problem.objective.cost(*trial.start) - floor, floor), 1e300) or 1.0
-    return Shading(floor, max(1e-3 * floor, 1e-6 * most) if best else 1e-3 * most, most)

@@ -1,5 +1,6 @@
 """Noise: the gradients of many batches at one point."""
 
+import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from sgdviz.core.means import slices
 from sgdviz.core.models.line import Line
 from sgdviz.core.noise import draw_gradients
 from sgdviz.core.objective import Objective
+from sgdviz.race.numbers import significant, tidy
 
 TABLE_SIZES = (1, 10, 100, 1_000)
 SIZES = (1, 3, 10, 30, 100, 300, 1_000)
@@ -42,6 +44,15 @@ class Spreads:
     def law(self, size: float) -> float:
         """What 1/√B predicts from the spread at batch 1."""
         return float(self.spread[1] / size**0.5)
+
+    def written(self, size: int) -> tuple[str, str]:
+        """The average and the spread. Averages share their decimals, so that they are seen to agree."""
+        average, scale = self.average[size], max(abs(self.average[SIZES[-1]]), self.spread[1])
+        spread = significant(self.spread[size], 3)
+        if not 1e-3 <= scale < 1e5:
+            return significant(average, 3), spread
+        decimals = max(2 - math.floor(math.log10(scale)), 0)
+        return tidy(f"{round(average, decimals) + 0.0:,.{decimals}f}"), spread
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,21 +5,22 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtGui import QImage, QPainter
 
-from sgdviz.core.data import Floats
-from sgdviz.core.objective import BestFit
+from sgdviz.core.data import Floats, Point
 from sgdviz.plots.frame import Frame
 from sgdviz.plots.marks import Mark
 from sgdviz.plots.shapes import MARKER_REACH, draw_marker, is_raster, pen
 from sgdviz.plots.theme import Theme
 
-_RADIUS = 4.6
+_RADIUS = 4.8
 _REACH = _RADIUS * MARKER_REACH + 1
-_OPACITY = 0.8
+_OPACITY = 0.9
 _CELL = 2
 """Of seeds within one square of this size, one is drawn: the rest would be hidden behind it."""
 _RING_WIDTH = 3.5
+_SMALL_RING = 220
+"""Names keep out of a ring up to this wide, where they would hide the seeds that count."""
 
 
 def cloud_marks(theme: Theme, frame: Frame, look: int, points: Floats) -> list[Mark]:
@@ -69,18 +70,17 @@ def _sprite(theme: Theme, look: int, pixel: float) -> QImage:
     return image
 
 
-def ring_marks(theme: Theme, frame: Frame, best: BestFit, ring: float) -> list[Mark]:
+def ring_marks(theme: Theme, frame: Frame, centre: Point, ring: float) -> list[Mark]:
     """An ellipse where the axes have unequal scales."""
-    box = QRectF(frame.at((best.w - ring, best.b + ring)), frame.at((best.w + ring, best.b - ring)))
+    w, b = centre
+    box = QRectF(frame.at((w - ring, b + ring)), frame.at((w + ring, b - ring)))
     covered = box.adjusted(-_RING_WIDTH, -_RING_WIDTH, _RING_WIDTH, _RING_WIDTH) & frame.box
     if covered.isEmpty():
         return []
-    outline = QPainterPath()
-    outline.addEllipse(box)
-    return [
-        Mark(
-            ("ring", box.getRect(), theme.name),
-            covered,
-            lambda painter: painter.strokePath(outline, pen(theme.accent, _RING_WIDTH)),
-        )
-    ]
+
+    def paint(painter: QPainter) -> None:
+        painter.setPen(pen(theme.accent, _RING_WIDTH))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(box)
+
+    return [Mark(("ring", box.getRect(), theme.name), covered, paint, box.width() < _SMALL_RING)]

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from sgdviz.plots.shapes import draw_marker, draw_plate
 from sgdviz.plots.text import RIGHT, elided, text_width, write
-from sgdviz.plots.theme import LARGE_TEXT, TEXT, Theme
+from sgdviz.plots.theme import COUNTER_TEXT, LARGE_TEXT, TEXT, Theme
 
-_TALLEST_ROW = 200
-_LOWEST_WITH_BAR = 56
+_TALLEST_ROW = 220
+_LOWEST_WITH_BAR = 64
 
 
 @dataclass(frozen=True)
@@ -24,43 +24,62 @@ class Tally:
     share: float = 0.0
 
 
+@dataclass(frozen=True)
+class _Sizes:
+    """Of a row's type: the count's, and the words' that go with it."""
+
+    count: int
+
+    @property
+    def words(self) -> int:
+        return max(int(0.38 * self.count), TEXT)
+
+    @property
+    def name(self) -> int:
+        return max(self.words, min(self.count, LARGE_TEXT))
+
+    @property
+    def words_width(self) -> float:
+        """Of the longest wording, so that the counts do not shift when the race ends."""
+        return text_width("of 200 ended close", self.words)
+
+    @property
+    def result_width(self) -> float:
+        return text_width("200", self.count, True, True) + self.words / 2 + self.words_width
+
+    def row_width(self, name: str) -> float:
+        return 2 * self.name + text_width(name, self.name, bold=True) + self.result_width
+
+
 def paint_rows(painter: QPainter, theme: Theme, box: QRectF, tallies: list[Tally]) -> None:
     """Each run's name, its count, and a bar of its share."""
     height = min(box.height() / len(tallies), _TALLEST_ROW)
-    large = int(max(min(0.56 * height, box.width() / 11), TEXT))
-    small = int(max(min(0.42 * large, 44), TEXT))
-    # Wide enough for any usual wording, so that the figures do not shift when the race ends.
-    words = max(
-        text_width(text, small) for text in ("of 200 ended close", *(t.words for t in tallies if t.count))
-    )
-    counts_end = box.right() - words - small / 2
+    has_bar = height >= _LOWEST_WITH_BAR
+    sizes = _Sizes(max(int(height * (0.56 if has_bar else 0.78)), TEXT))
+    while sizes.count > COUNTER_TEXT and any(sizes.row_width(each.name) > box.width() for each in tallies):
+        sizes = _Sizes(sizes.count - 4)
     for row, tally in enumerate(tallies):
-        top, colour = box.top() + row * height, theme.runs[tally.look]
-        has_bar = height >= _LOWEST_WITH_BAR
-        y = top + height * (0.4 if has_bar else 0.5)
-        if tally.count:
-            write(painter, tally.count, counts_end, y, colour, RIGHT, large, bold=True, steady=True)
-            write(
-                painter, tally.words, box.right() - words, y + 0.364 * (large - small), theme.text, size=small
-            )
-            name_end = counts_end - text_width("200", large, bold=True, steady=True)
-        else:
-            write(painter, tally.words, box.right(), y, theme.muted, RIGHT, small)
-            name_end = box.right() - text_width(tally.words, small)
-        size = max(small, min(large, LARGE_TEXT))
-        draw_marker(painter, theme, tally.look, box.left() + size / 2, y, 0.4 * size)
-        left = box.left() + 1.4 * size
-        write(
-            painter,
-            elided(tally.name, name_end - left - 12, size, True),
-            left,
-            y,
-            colour,
-            size=size,
-            bold=True,
-        )
+        y = box.top() + height * (row + (0.4 if has_bar else 0.5))
+        _paint_line(painter, theme, QLineF(box.left(), y, box.right(), y), sizes, tally)
         if has_bar:
-            bar = QRectF(box.left(), y + 0.5 * large + 4, box.width(), max(0.16 * large, 6))
+            bar = QRectF(box.left(), y + 0.5 * sizes.count + 4, box.width(), 0.16 * sizes.count)
             draw_plate(painter, bar, theme.rule, 3)
             if tally.share:
-                draw_plate(painter, bar.adjusted(0, 0, (tally.share - 1) * bar.width(), 0), colour, 3)
+                bar.setWidth(tally.share * box.width())
+                draw_plate(painter, bar, theme.runs[tally.look], 3)
+
+
+def _paint_line(painter: QPainter, theme: Theme, line: QLineF, sizes: _Sizes, tally: Tally) -> None:
+    colour, y = theme.runs[tally.look], line.y1()
+    if tally.count:
+        x = line.x2() - sizes.words_width
+        write(painter, tally.count, x - sizes.words / 2, y, colour, RIGHT, sizes.count, True, True)
+        on_baseline = y + 0.364 * (sizes.count - sizes.words)
+        write(painter, tally.words, x, on_baseline, theme.text, size=sizes.words)
+        taken = sizes.result_width
+    else:
+        write(painter, tally.words, line.x2(), y, theme.muted, RIGHT)
+        taken = text_width(tally.words)
+    draw_marker(painter, theme, tally.look, line.x1() + sizes.name / 2, y, 0.4 * sizes.name)
+    name = elided(tally.name, line.dx() - taken - 2 * sizes.name, sizes.name, bold=True)
+    write(painter, name, line.x1() + 1.4 * sizes.name, y, colour, size=sizes.name, bold=True)

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from sgdviz.plots.axes import BOTTOM_MARGIN
+from sgdviz.plots.axes import BOTTOM_MARGIN, Tick, paint_axes
+from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.shapes import draw_outline, pen
-from sgdviz.plots.text import CENTRE, RIGHT, elided, text_width, write
+from sgdviz.plots.text import RIGHT, elided, text_width, write
 from sgdviz.plots.theme import Theme, blend
 from sgdviz.race.figures.many_seeds import seeds_used
 from sgdviz.race.figures.map import CostMap
@@ -41,13 +43,11 @@ class Grid:
         top = _LINE * (1 if area.height() < 240 else 2) + 12
         return cls(cells, area, area.adjusted(left, top, -_SIDE, -BOTTOM_MARGIN))
 
-    def at(self, row: float, column: float) -> QPointF:
-        """The middle of a cell."""
+    @cached_property
+    def frame(self) -> Frame:
+        """Its coordinates are column and row, which are whole in the middle of a cell."""
         rows, columns = self.cells.costs.shape
-        return QPointF(
-            self.box.left() + (column + 0.5) * self.box.width() / columns,
-            self.box.bottom() - (row + 0.5) * self.box.height() / rows,
-        )
+        return Frame(self.box, Axis(-0.5, columns - 0.5), Axis(-0.5, rows - 0.5))
 
     def spot_of(self, batch_size: int, lr: float) -> QPointF:
         """Between the cells for a setting that lies between theirs, and in the outermost one beyond them."""
@@ -55,14 +55,13 @@ class Grid:
             float(np.interp(math.log(value), np.log(values), np.arange(len(values))))
             for value, values in ((batch_size, self.cells.sizes), (lr, self.cells.lrs))
         )
-        return self.at(row, column)
+        return self.frame.at((column, row))
 
     def setting_at(self, spot: QPointF) -> tuple[int, float] | None:
         sizes, lrs = self.cells.sizes, self.cells.lrs
         if self.box.height() <= 0 or not self.box.contains(spot):
             return None
-        row = int((self.box.bottom() - spot.y()) / self.box.height() * len(sizes))
-        column = int((spot.x() - self.box.left()) / self.box.width() * len(lrs))
+        column, row = map(round, self.frame.data_at(spot))
         return sizes[min(row, len(sizes) - 1)], float(lrs[min(column, len(lrs) - 1)])
 
     def paint(self, painter: QPainter, theme: Theme, veiled: bool) -> None:
@@ -72,7 +71,9 @@ class Grid:
             self._paint_legend(painter, theme, self.box.top() - 24)
             self._paint_cells(painter, theme)
         draw_outline(painter, self.box, pen(theme.axis, 1))
-        self._paint_axes(painter, theme)
+        titles = "learning rate η", "batch size" if self.box.height() > 110 else "batch"
+        area = self.area.adjusted(_SIDE - 4, 0, 0, 0)
+        paint_axes(painter, theme, self.frame, area, *titles, self._rate_ticks(), self._size_ticks())
 
     def _paint_cells(self, painter: QPainter, theme: Theme) -> None:
         costs = self.cells.costs
@@ -82,11 +83,14 @@ class Grid:
         # Smoothed edges would leave hairlines between neighbouring cells.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         hatching = []
-        for row, values in enumerate(bands.tolist()):
+        width, height = self.box.width() / costs.shape[1], self.box.height() / costs.shape[0]
+        for row, values in enumerate(bands.tolist(), start=1):
             first = 0
             for band, alike in groupby(values):
                 count = len(list(alike))
-                part = QRectF(self.at(row + 0.5, first - 0.5), self.at(row - 0.5, first + count - 0.5))
+                part = QRectF(
+                    self.box.left() + first * width, self.box.bottom() - row * height, count * width, height
+                )
                 first += count
                 if band == _DIVERGED:
                     hatching += _hatching(part, count)
@@ -97,7 +101,7 @@ class Grid:
         painter.drawLines(hatching)
 
     def _paint_legend(self, painter: QPainter, theme: Theme, y: float) -> None:
-        shading, x = self.cells.shading, self.box.left()
+        shading, x = self.cells.shading, float(_SIDE)
         least, most = significant(shading.cost(0), 4), significant(shading.cost(1), 3) + "+"
         write(painter, least, x, y, theme.text)
         x += text_width(least) + 10
@@ -109,24 +113,17 @@ class Grid:
         painter.setPen(pen(theme.warning, 1.6))
         painter.drawLines(_hatching(swatch, 3))
 
-    def _paint_axes(self, painter: QPainter, theme: Theme) -> None:
-        box, sizes = self.box, self.cells.sizes
-        for column, lr in enumerate(self.cells.lrs.tolist()):
-            x, text = self.at(0, column).x(), short(lr)
-            labelled = f"{lr:.1e}".startswith(("1.0", "3.0")) and (
-                box.width() > 1000 or len(text) < 7 or "1" in text[:6]
-            )
-            if labelled and x + text_width(text) / 2 <= self.area.right():
-                write(painter, text, x, box.bottom() + 19, theme.muted, CENTRE)
-        write(painter, "learning rate η", box.center().x(), box.bottom() + 48, theme.text, CENTRE)
-        every = next((step for step in (1, 2, 7) if step * box.height() / len(sizes) >= 25), 14)
-        for row in range(0, len(sizes), every):
-            write(painter, f"{sizes[row]:,}", box.left() - 9, self.at(row, 0).y(), theme.muted, RIGHT)
-        painter.save()
-        painter.translate(_SIDE + 10, box.center().y())
-        painter.rotate(-90)
-        write(painter, "batch size" if box.height() > 110 else "batch", 0, 0, theme.text, CENTRE)
-        painter.restore()
+    def _rate_ticks(self) -> list[Tick]:
+        """At 1 and 3 times a power of ten, or only at 1 where the numbers are long."""
+        lrs = self.cells.lrs.tolist()
+        widest = max(text_width(short(lr)) for lr in lrs if f"{lr:e}".startswith("3.0"))
+        leads = ("1.0", "3.0") if widest + 12 < 6 * self.box.width() / len(lrs) else "1.0"
+        return [Tick(column, short(lr)) for column, lr in enumerate(lrs) if f"{lr:e}".startswith(leads)]
+
+    def _size_ticks(self) -> list[Tick]:
+        sizes = self.cells.sizes
+        every = next((step for step in (1, 2, 7) if step * self.box.height() / len(sizes) >= 21), 14)
+        return [Tick(row, f"{sizes[row]:,}") for row in range(0, len(sizes), every)]
 
 
 def caption(cells: CostMap) -> str:

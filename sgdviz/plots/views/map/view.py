@@ -10,7 +10,7 @@ from sgdviz.plots.theme import Look
 from sgdviz.plots.views.map.grid import Grid
 from sgdviz.plots.views.view import SideView
 from sgdviz.race.edits import with_batch_size, with_lr
-from sgdviz.race.figures.many_seeds import Trial
+from sgdviz.race.figures.many_seeds import Steady, Trial
 from sgdviz.race.figures.map import CostMap, map_job, map_trial
 from sgdviz.race.jobs import JobFollower, Jobs
 from sgdviz.race.moment import Moment
@@ -21,28 +21,32 @@ class MapView(SideView):
     def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
         super().__init__(look, jobs, parent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._cells: CostMap | None = None
+        self._cells = Steady[CostMap]()
         self._plan: Plan | None = None
-        self._veiled = False
+        self._veiled = self._dragging = False
         self._layer = CachedLayer()
         self._follower = JobFollower(jobs, "view", map_job, self._on_cells)
 
     @property
     def grid(self) -> Grid | None:
-        return Grid.filling(self.area, self._cells) if self._cells else None
+        cells = self._cells.shown
+        return Grid.filling(self.area, cells) if cells else None
 
     def display(self, moment: Moment) -> None:
-        if moment.plan is not self._plan or moment.veiled != self._veiled:
-            self._plan, self._veiled = moment.plan, moment.veiled
+        state = moment.plan, moment.veiled, moment.dragging
+        if state != (self._plan, self._veiled, self._dragging):
+            self._plan, self._veiled, self._dragging = state
+            if not moment.dragging:
+                self._cells.release()
             self._follower.ask(map_trial(moment.plan))
             self.update()
 
     def rest(self) -> None:
         self._follower.cancel()
-        self._cells = self._plan = None
+        self._cells, self._plan = Steady(), None
 
     def _on_cells(self, trial: Trial, cells: CostMap) -> None:
-        self._cells = cells
+        self._cells.offer(cells, cells.complete, self._dragging)
         self.update()
 
     def paint(self, painter: QPainter) -> None:

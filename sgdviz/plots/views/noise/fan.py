@@ -13,12 +13,15 @@ from sgdviz.race.figures.noise import Fan
 
 _SHARE_OF_FRAME = 0.3
 _BATCH_WIDTH = 2.0
-_FULL_WIDTH = 5.5
+_FULL_WIDTH = 6.5
 _BARB = 11
 
 
-def fan_marks(theme: Theme, frame: Frame, point: Point, look: int, fan: Fan) -> list[Mark]:
-    """The arrows share one scale, chosen so that the fan is large however flat the ground is."""
+def fan_marks(theme: Theme, frame: Frame, point: Point, look: int, fan: Fan, still: bool) -> list[Mark]:
+    """The arrows share one scale, chosen so that the fan is large however flat the ground is.
+
+    Names give way only to a fan that is still: they would leap about to avoid a moving one.
+    """
     tail = frame.at(point)
     steps = _downhill(frame, np.vstack([fan.full, fan.batches]))
     if steps is None or not frame.box.contains(tail):
@@ -32,7 +35,7 @@ def fan_marks(theme: Theme, frame: Frame, point: Point, look: int, fan: Fan) -> 
         draw_full_arrow(painter, theme, tail, QPointF(*tips[0].tolist()))
 
     key = ("fan", tail.toTuple(), steps.tobytes(), look, theme.name)
-    return [Mark(key, box.adjusted(-16, -16, 16, 16) & frame.box, paint)]
+    return [Mark(key, box.adjusted(-16, -16, 16, 16) & frame.box, paint, repels_labels=still)]
 
 
 def draw_batch_arrows(painter: QPainter, tail: QPointF, steps: Floats, colour: str) -> None:
@@ -59,5 +62,5 @@ def _downhill(frame: Frame, gradients: Floats) -> Floats | None:
     steps = gradients / steepest * per_unit
     lengths = np.sort(np.hypot(*steps.T))
     # The longest few may stick out, so that one outlier does not shrink all the others to nothing.
-    usual = max(lengths[int(0.9 * len(lengths))], lengths[-1] / 4)
+    usual = max(lengths[int(0.9 * len(lengths))], lengths[-1] / 1.5)
     return np.asarray(steps * (_SHARE_OF_FRAME * min(box.width(), box.height()) / usual))

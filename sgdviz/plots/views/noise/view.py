@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.plots.axes import framed, paint_axes
+from sgdviz.plots.axes import Tick, framed, paint_axes
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.marks import Mark
@@ -29,11 +29,11 @@ from sgdviz.race.figures.noise import (
 )
 from sgdviz.race.jobs import JobFollower, Jobs
 from sgdviz.race.moment import Moment
-from sgdviz.race.numbers import significant
 
 _SIDE = 16
 _LINE = 32
 _SIZE_AXIS = Axis(0.7, 1_800, log=True)
+_SIZE_TICKS = [Tick(size, f"{size:,}") for size in TABLE_SIZES]
 _COLUMNS = {"batch": 0.24, "average": 0.63, "spread": 1.0}
 """Each heading, and the share of the table's width at which its column ends."""
 
@@ -71,7 +71,8 @@ class NoiseView(SideView):
         moment = self._moment
         if moment is None or self.fan is None or moment.veiled or not moment.selected.run.visible:
             return []
-        return fan_marks(self.theme, frame, moment.selected.point, moment.selected.run.look, self.fan)
+        point, look = moment.selected.point, moment.selected.run.look
+        return fan_marks(self.theme, frame, point, look, self.fan, still=not moment.playing)
 
     def _on_fan(self, request: tuple[Probe, int, str], fan: Fan) -> None:
         if self._moment is not None and request[0].objective is self._moment.plan.problem.objective:
@@ -85,7 +86,7 @@ class NoiseView(SideView):
         axis, most, least = self._spread_axis, spreads.law(SIZES[0]), spreads.law(SIZES[-1])
         # The axis stays for as long as the line fits, so that the line is seen to move.
         if _can_plot(spreads) and not 1.25 * axis.low < least < most < axis.high / 1.25:
-            self._spread_axis = Axis(least / 3, most * 3, log=True)
+            self._spread_axis = Axis(least / 3.4, most * 3.4, log=True)
         self.update()
 
     @staticmethod
@@ -102,7 +103,9 @@ class NoiseView(SideView):
         size = 44 if room.width() > 1200 and room.height() > 450 else LARGE_TEXT
         table = room.adjusted(room.width() - 12.6 * size, 0, 0, 0)
         has_legend = not moment.plan.scene.enlarged and table.height() >= 7 * _LINE
-        table.setHeight(min(table.height() - 2.2 * _LINE * has_legend, 9.5 * size))
+        table.setHeight(
+            min(table.height() - 2.2 * _LINE * has_legend, (14 if size > LARGE_TEXT else 10) * size)
+        )
         chart = QRectF(room.topLeft(), QPointF(table.left() - 22, room.bottom()))
         frame = framed(chart, _SIZE_AXIS, self._spread_axis)
         legend = self._legend(moment)
@@ -111,7 +114,9 @@ class NoiseView(SideView):
         def paint_backdrop(inner: QPainter) -> None:
             text = elided(f"{caption} drawn with replacement", room.width())
             write(inner, text, _SIDE, _LINE / 2 + 2, self.theme.muted)
-            paint_axes(inner, self.theme, frame, chart, "batch size B", "spread")
+            paint_axes(
+                inner, self.theme, frame, chart.adjusted(0, 0, 20, 0), "batch size B", "spread", _SIZE_TICKS
+            )
             draw_outline(inner, frame.box, pen(self.theme.axis, 1))
             self._paint_headings(inner, table, size)
             if has_legend:
@@ -121,15 +126,12 @@ class NoiseView(SideView):
         self._backdrop.draw(painter, self.area, key, paint_backdrop, self.ground)
         if spreads:
             self._paint_chart(painter, frame, spreads, size)
+        unknown = ("?" if moment.veiled else "…",) * 2
         for row, batch in enumerate(TABLE_SIZES, start=1):
-            y = _row_middle(table, row)
-            for heading, values in (
-                ("average", spreads and spreads.average),
-                ("spread", spreads and spreads.spread),
-            ):
-                text = significant(values[batch], 3) if values else "?" if moment.veiled else "…"
+            texts = spreads.written(batch) if spreads else unknown
+            for heading, text in zip(("average", "spread"), texts, strict=True):
                 fitted = size if text_width(text, size, True, True) < 0.36 * table.width() else TEXT
-                x = table.left() + _COLUMNS[heading] * table.width()
+                x, y = table.left() + _COLUMNS[heading] * table.width(), _row_middle(table, row)
                 write(painter, text, x, y, self.theme.text, RIGHT, fitted, heading == "spread", steady=True)
 
     def _paint_headings(self, painter: QPainter, table: QRectF, size: int) -> None:
