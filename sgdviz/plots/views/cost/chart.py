@@ -27,6 +27,9 @@ _DEEPEST = 1e-8
 _NARROWEST_STAIR = 8
 _BAND_OPACITY = 0.4
 _BEST_LABEL = 30
+_THINNEST = 3.4
+# Round joints cost more than the lines, and do not show between segments this short.
+_MOST_JOINTS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +148,9 @@ def paint_curves(painter: QPainter, theme: Theme, chart: Chart, right: float) ->
     for layer, (run, corners) in enumerate(chart.lines.items()):
         segments, _ = clip_segments(segments_of(corners), box)
         colour, width = theme.runs[chart.plan.runs[run].look], layer_width(layer, len(chart.lines))
-        draw_segments(painter, segments, colour, max(width, 3.4))
+        draw_segments(
+            painter, segments, colour, max(width, _THINNEST), joint=0 if len(corners) > _MOST_JOINTS else None
+        )
 
 
 def _paint_band(painter: QPainter, chart: Chart, curve: Curve, colour: QColor, right: float) -> None:

@@ -61,7 +61,9 @@ class CostView(SideView):
             (InlineJobs() if tracer.quick else self.jobs).submit(_JOB, tracer.trace(), self._on_curves)
 
     def _on_curves(self, curves: Curves) -> None:
-        self.curves = curves
+        # Curves that began anew at every move of a slider would flicker.
+        if curves.settled or self.curves is None or not (self._moment and self._moment.dragging):
+            self.curves = curves
         if curves.settled:
             self._tracing = False
             self._trace()

@@ -18,8 +18,8 @@ _EDGE = 10
 _STRIP = 36
 _TICK_ROW = 34
 _PADDING = 9
+_LEAST_PADDED = 0.027
 _LEAST_TITLED = 260
-_ROOMY = 440
 _MOST_COVERED = 0.62
 _CLASS_NAME = 110
 
@@ -30,7 +30,6 @@ class Layout:
     strip: QRectF
     working: QRectF | None
     """The corner of the frame that is kept free of records for the worked update, if there is room."""
-    in_full: bool
     x_title: str
     """Empty where it has no row of its own."""
     y_ticks: list[Tick] | None
@@ -59,12 +58,10 @@ def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
     y, working = Axis(low, high), None
     for _ in range(2):
         box.setLeft(left_margin(y, box.height(), ticks))
-        x = _padded(scatter.x_range, _PADDING / box.width(), _PADDING / box.width())
+        x = _padded(scatter.x_range, _LEAST_PADDED / 2, _LEAST_PADDED / 2)
         y, working = _make_room(scatter, start, Frame(box, x, Axis(low, high)), _working_size(plan, area))
     box.setLeft(left_margin(y, box.height(), ticks))
-    return Layout(
-        Frame(box, x, y), strip, working and _moved_into(working, box), _in_full(area), title, ticks
-    )
+    return Layout(Frame(box, x, y), strip, working and _moved_into(working, box), title, ticks)
 
 
 def _x_title(problem: Problem) -> str:
@@ -73,12 +70,8 @@ def _x_title(problem: Problem) -> str:
     return problem.x_name if problem.columns else ""
 
 
-def _in_full(area: QRectF) -> bool:
-    return area.height() >= _ROOMY
-
-
 def _working_size(plan: Plan, area: QRectF) -> QSizeF:
-    return working_size([run.method for run in plan.runs], _in_full(area))
+    return working_size([run.method for run in plan.runs], area)
 
 
 def _shown_start(plan: Plan) -> Point | None:
@@ -105,7 +98,7 @@ def _make_room(
 ) -> tuple[Axis, QRectF | None]:
     """Stretch the y axis just enough to empty a corner, and take the corner that needs the least."""
     box, low, high = frame.box, frame.y.low, frame.y.high
-    padding = _PADDING / box.height()
+    padding = max(_PADDING / box.height(), _LEAST_PADDED)
     covered = size.height() / box.height()
     if covered > _MOST_COVERED:
         return _padded((low, high), padding, padding), None

@@ -1,6 +1,7 @@
 """A momentum run's gradient and velocity, as arrows on the landscape."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -15,24 +16,23 @@ from sgdviz.plots.shapes import draw_arrow
 from sgdviz.plots.theme import Theme
 from sgdviz.race.figures.fit.update import Update
 
-_SHORTEST, _LONGEST = 0.2, 0.4
-"""The longer arrow's length, as shares of the frame's shorter side."""
+_LENGTH = 0.3
+"""Of the longer arrow, as a share of the frame's shorter side."""
 
 
 def motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
     """Both start where the update did and point downhill, as the rule subtracts them.
 
-    They share one scale: η, which makes them true steps, unless they would then be too short or too long.
+    They share one scale, chosen to be seen: true steps shrink to nothing near the minimum.
     """
     tail, velocity = frame.at(update.before), update.velocity
     if velocity is None or not frame.box.contains(tail):
         return []
-    steps = [_step(frame, vector, update.rate) for vector in (velocity, update.gradient)]
+    steps = [_downhill(frame, vector) for vector in (velocity, update.gradient)]
     longer = max(math.hypot(*step) for step in steps)
     if not 0 < longer < math.inf:
         return []
-    side = min(frame.box.width(), frame.box.height())
-    scale = min(max(longer, _SHORTEST * side), _LONGEST * side) / longer
+    scale = _LENGTH * min(frame.box.width(), frame.box.height()) / longer
     tips = [tail + QPointF(across * scale, down * scale) for across, down in steps]
     texts, colours = ("−velocity", "−gradient"), (theme.runs[update.run.look], theme.accent)
 
@@ -42,17 +42,18 @@ def motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
     shafts = np.concatenate([np.linspace(tail.toTuple(), tip.toTuple(), 20) for tip in tips])
     heads = [around(spot, 14) for spot in (tail, frame.at(update.after))]
     boxes = LabelPlacer().place(labels, frame.box.adjusted(4, 4, -4, -4), heads, shafts)
-    return [
+    marks = [
         *(_arrow_mark(theme, tail, tip, colour) for tip, colour in zip(tips, colours, strict=True)),
         *(label_mark(theme, *label) for label in zip(texts, colours, boxes, strict=True)),
     ]
+    return [replace(mark, repels_labels=True) for mark in marks]
 
 
-def _step(frame: Frame, vector: Point, rate: float) -> Point:
-    """−η × the vector, in design units."""
+def _downhill(frame: Frame, vector: Point) -> Point:
+    """Minus the vector, in design units."""
     return (
-        -rate * vector[0] * frame.box.width() / (frame.x.high - frame.x.low),
-        rate * vector[1] * frame.box.height() / (frame.y.high - frame.y.low),
+        -vector[0] * frame.box.width() / (frame.x.high - frame.x.low),
+        vector[1] * frame.box.height() / (frame.y.high - frame.y.low),
     )
 
 

@@ -44,7 +44,7 @@ def _shading(counts: Ints, colour: QColor) -> QImage:
     rows, columns = counts.shape
     cells = np.empty((rows, columns, 4), dtype=np.uint8)
     cells[..., :3] = colour.red(), colour.green(), colour.blue()
-    cells[..., 3] = np.where(counts, 135 + 100 * np.sqrt(counts / counts.max()), 0)[::-1]
+    cells[..., 3] = np.where(counts, 135 + 100 * np.sqrt(counts / max(counts.max(), 1)), 0)[::-1]
     return QImage(cells.data, columns, rows, QImage.Format.Format_RGBA8888).copy()
 
 

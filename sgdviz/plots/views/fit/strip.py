@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from sgdviz.core.data import Floats, Point
-from sgdviz.plots.shapes import draw_marker
+from sgdviz.plots.shapes import draw_marker, draw_segments
 from sgdviz.plots.text import RIGHT, text_width, write
 from sgdviz.plots.theme import Theme, blend
 from sgdviz.race.figures.fit.batch import Epoch, marking_stride
@@ -62,10 +62,9 @@ def paint_strip(painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPl
         painter.fillRect(current, QColor(colour))
     cell = bar.width() * run.method.batch_size / n
     if run.method.sampling != "replace" and cell >= _NARROWEST_CELL:
-        gap, ground = min(cell / 4, 3), QColor(theme.card)
-        for cut in range(1, epoch.batches):
-            x = bar.left() + cut * cell
-            painter.fillRect(QRectF(x - gap / 2, bar.top() - 1, gap, _HEIGHT + 2), ground)
+        x = bar.left() + cell * np.arange(1, epoch.batches)
+        cuts = np.column_stack(np.broadcast_arrays(x, bar.top() - 1, x, bar.bottom() + 1))
+        draw_segments(painter, cuts, theme.card, min(cell / 4, 3), joint=0)
 
 
 def paint_order(
@@ -73,10 +72,13 @@ def paint_order(
 ) -> None:
     """Each record as a stroke as tall as its x, so that the class sees every epoch's new order."""
     pitch = bar.width() / n
+    width = min(0.4 * pitch, 8)
     heights = np.interp(order, x_range, (3, _HEIGHT - 6))
     for place, height in enumerate(heights.tolist()):
         share = (place + 0.5) / n
-        stroke = QRectF(bar.left() + (place + 0.3) * pitch, bar.bottom() - 3 - height, 0.4 * pitch, height)
+        stroke = QRectF(
+            bar.left() + share * bar.width() - width / 2, bar.bottom() - 3 - height, width, height
+        )
         painter.fillRect(stroke, QColor(theme.card if epoch.begin < share < epoch.end else theme.muted))
 
 

@@ -116,7 +116,7 @@ class FitView(SideView):
             bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
             paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
         if answer.update and parts.working and self._explaining:
-            paint_working(painter, theme, answer.update, parts.in_full, parts.working, area)
+            paint_working(painter, theme, answer.update, parts.working, area)
 
     def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, look: int | None) -> None:
         theme, problem, box = self.theme, scatter.problem, parts.frame.box

@@ -25,16 +25,15 @@ class Scatter:
     dots: Floats
     """Rows of x and y: every record, or of many records those that lie apart."""
     counts: Ints | None = None
-    """Of many records, how many lie in each cell of a grid over the ranges. Row 0 is the lowest."""
+    """Of many records, how many of the rest lie in each cell of a grid over the ranges, lowest row first."""
 
     def extremes(self, left: float, right: float) -> Point | None:
         """The least and greatest y among the records whose x lies between these."""
-        if self.counts is None:
-            found = self.dots[(self.dots[:, 0] >= left) & (self.dots[:, 0] <= right), 1]
-        else:
+        found = self.dots[(self.dots[:, 0] >= left) & (self.dots[:, 0] <= right), 1]
+        if self.counts is not None:
             x, y = np.linspace(*self.x_range, _COLUMNS + 1), np.linspace(*self.y_range, _ROWS + 1)
             rows = self.counts[:, (x[1:] >= left) & (x[:-1] <= right)].any(axis=1)
-            found = np.append(y[:-1][rows], y[1:][rows])
+            found = np.concatenate([found, y[:-1][rows], y[1:][rows]])
         return (float(found.min()), float(found.max())) if len(found) else None
 
 
@@ -73,6 +72,7 @@ def scatter_of(problem: Problem) -> Generator[None, None, Scatter]:
         yield None
     grid = counts.reshape(_ROWS, _COLUMNS)
     apart = _loneliest_cells(grid)
+    counts[apart] -= 1
     return Scatter(problem, x_range, y_range, records_at(problem, example[apart]), grid)
 
 

@@ -90,7 +90,7 @@ def sums(update: Update) -> list[list[str]]:
         if update.direction is not None:
             value = update.direction[weight]
             needed = decimals + _power(update.rate) + 1
-            factor = _written(value, max(needed, min(2 - _power(value), decimals)))
+            factor = _written(value, max(needed, min(_FEWEST_DIGITS - 1 - _power(value), decimals)))
             factor = f"({factor})" if factor.startswith("−") else factor
         old, new = (_written(point[weight], decimals) for point in (update.before, update.after))
         rows.append([f"{name} ←", old, "−", short(update.rate, _FEWEST_DIGITS), "×", factor, "=", new])
