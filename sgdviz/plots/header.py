@@ -62,7 +62,7 @@ class Header(Panel):
         beside = self.height_for(width) == _TITLE_ROW
         room = self._room_beside_title(width) if beside else width
         stressed = self._concluded and bool(self._takeaway) and not self._altered
-        lines = wrapped(self.line, room, LARGE_TEXT, stressed)[:_MOST_LINES]
+        lines = _balanced(self.line, room, stressed)[:_MOST_LINES]
         top = _TITLE_ROW / 2 + 4 - _LINE * (len(lines) - 1) / 2 if beside else _TITLE_ROW
         for row, line in enumerate(lines):
             colour = theme.accent if stressed else theme.muted
@@ -78,6 +78,15 @@ class Header(Panel):
             (self._takeaway and _ALTERED + self._takeaway, False),
         )
         return max(len(wrapped(text, room, LARGE_TEXT, bold)) for text, bold in texts)
+
+
+def _balanced(text: str, room: float, bold: bool) -> list[str]:
+    """As few lines as the room allows, without a last one that holds a word or two alone."""
+    lines = wrapped(text, room, LARGE_TEXT, bold)
+    even = wrapped(
+        text, min(room, 1.2 * text_width(text, LARGE_TEXT, bold) / max(len(lines), 1)), LARGE_TEXT, bold
+    )
+    return even if len(even) == len(lines) else lines
 
 
 def _plain_title(scene: Scene) -> str:

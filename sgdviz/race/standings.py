@@ -61,12 +61,12 @@ class Standing:
     @property
     def remedy(self) -> str:
         problem, limit = self.plan.problem, self.run.stability_limit
+        full_batch = self.run.method.batch_size == problem.n
         if limit is not None and self._past_limit:
-            advice = f"use η below {short(round_down(limit, 3))}"
+            # The limit is that of gradient descent. A noisy run can blow up below it.
+            advice = f"use η {'' if full_batch else 'well '}below {short(round_down(limit, 3))}"
         else:
-            advice = "use a smaller η" + (
-                " or a larger batch" if self.run.method.batch_size < problem.n else ""
-            )
+            advice = "use a smaller η" + ("" if full_batch else " or a larger batch")
         return advice + (", or scale x" if problem.needs_scaling else "")
 
     @property

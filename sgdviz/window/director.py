@@ -61,6 +61,9 @@ class Director(QObject):
         rest = playback.race.plan.rests_at
         if not self.presenting:
             self.shift_scene(1)
+        elif self._session.opening:
+            # An impatient second press must not skip a scene that the class has not seen.
+            return
         elif act == "steps" and playback.position < rest:
             playback.step_forward()
         elif act == "race" and playback.playing:
@@ -74,6 +77,8 @@ class Director(QObject):
         playback = self._playback
         if not self.presenting:
             self.shift_scene(-1)
+        elif self._session.opening:
+            return
         elif self.beat.act == "steps" and playback.race.previous_update(playback.position) > 0:
             playback.step_back()
         elif self._beat > 0:

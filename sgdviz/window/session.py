@@ -58,6 +58,11 @@ class Session(QObject):
         return self._loading or self.plan.scene
 
     @property
+    def opening(self) -> bool:
+        """A scene has been opened, but its race is not yet on screen."""
+        return self._opening is not None or self._fresh
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
 

@@ -11,7 +11,7 @@ from sgdviz.plots.landscape.items import frame_of, region_of
 from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region, axis_stretch, healthy_points, valley_bottom, whole_race
 
-_LEAST_MAGNIFICATION = 1.5
+_LEAST_MAGNIFICATION = 1.8
 _WIDEST = 1e17
 
 

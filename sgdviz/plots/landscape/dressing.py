@@ -15,6 +15,7 @@ from sgdviz.race.moment import Moment
 
 _MOST_DOTTED_UPDATES = 50
 _DENSE_UPDATES = 2_000
+_DIVERGED_WIDTH = 2.0
 _NAME_GAPS = (60.0, 35.0, 95.0, 135.0)
 _WORD_GAPS = (16.0, 30.0, 50.0)
 
@@ -34,6 +35,9 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
         # A long noisy run inks a solid disc, through which the path below must still show.
         solid = run.updates > _DENSE_UPDATES and 0 < layer < len(moment.drawn) - 1
         stroke = Stroke(theme.runs[run.look], width, dot, opacity * (0.62 if solid else 1))
+        if moment.race.tracks[index].diverged_at is not None:
+            # Its swings cross the whole plot, and at full width would bury the runs that go on.
+            stroke = Stroke(stroke.colour, _DIVERGED_WIDTH, 3 * _DIVERGED_WIDTH, opacity)
         result.append((moment.race.tracks[index], stroke, moment.standings[index].update))
     return result
 

@@ -127,6 +127,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self.steered.emit(self.camera.steered)
         if main != before:
             self._placer.forget()
+            self._front.set_marks([])
         self._dress_backdrop(main, plot, notes, captions.axis_titles(problem))
 
         pixel = self.look.scale * self.devicePixelRatioF()
@@ -193,7 +194,6 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     def _on_range_changed(self) -> None:
         region: Region = self._navigator.region
         self.camera.steer(region)
-        self._front.set_marks([])
         self.redraw()
 
     @Slot(QPointF, bool)

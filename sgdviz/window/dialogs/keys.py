@@ -16,7 +16,8 @@ class KeysDialog(Sheet):
         super().__init__("Keys", desk, parent)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
-        grid.setVerticalSpacing(2)
+        grid.setVerticalSpacing(4)
+        grid.setContentsMargins(20, 20, 20, 20)
         for column, titles in enumerate(_COLUMNS):
             commands = [
                 each for title in titles for each in menus[title] if isinstance(each, Command) and each.keys

@@ -1,0 +1,155 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sgdviz.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+def table(capsys, *words):
+    assert main(["table", "--json", *map(str, words)]) == 0
+    return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+
+def python(*words, **environment):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *words],
+        cwd=ROOT,
+        env=bare | environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def test_the_table_is_the_one_in_the_students_notes(capsys):
+    assert main(["table"]) == 0
+    rows = [line.split()[-8:] for line in capsys.readouterr().out.splitlines()[1:4]]
+    assert [row[:2] + row[4:] for row in rows] == [
+        ["1,000", "100,000", "2.997", "1.974", "0.1286", "5.16"],
+        ["50", "5,000", "3.000", "1.976", "0.1286", "5.69"],
+        ["1", "100", "2.955", "2.076", "0.1321", "10.44"],
+    ]
+
+
+def test_json_is_in_the_files_units_and_counts_skipped_rows(capsys, tmp_path):
+    (file := tmp_path / "rows.csv").write_text("1,2\nNA,5\n2,4\n3,6\n")
+    result = table(capsys, file, "--batch-size", 9, "--steps", 2000)
+    assert (result["records"], result["skipped"], result["runs"][0]["batch_size"]) == (3, 1, 3)
+    for fit in (result["optimum"], result["runs"][0]):
+        assert (fit["w"], fit["b"], fit["cost"]) == pytest.approx((2, 0, 0), abs=1e-9)
+    assert main(["table", str(file)]) == 0
+    assert "3 records, 1 row skipped" in capsys.readouterr().out
+
+
+def test_a_batch_gradient_is_a_mean_and_a_last_smaller_batch_counts_at_its_size(capsys, tmp_path):
+    (file := tmp_path / "rows.csv").write_text("1,2\n1,2\n2,4\n2,4\n")
+    (run,) = table(capsys, file, "--no-scale", "--batch-size", 4, "--lr", 0.1, "--steps", 1)["runs"]
+    assert (run["w"], run["b"]) == pytest.approx((0.5, 0.3))
+    read = [
+        table(capsys, "--records", 5, "--batch-size", 2, "--steps", steps)["runs"][0]["records_read"]
+        for steps in (1, 2, 3)
+    ]
+    assert read == [2, 4, 5]
+
+
+def test_json_stays_strict_when_runs_diverge_and_there_is_no_optimum(capsys):
+    assert all(run["diverged_at"] for run in table(capsys, "--lr", "1e6")["runs"])
+    assert table(capsys, "--model", "logistic", "--noise", 0)["optimum"] is None
+
+
+def test_settings_override_a_lessons_scene(capsys):
+    assert [run["updates"] for run in table(capsys, "--scene", 5)["runs"]] == [9, 100, 196]
+    assert [
+        run["updates"] for run in table(capsys, "--scene", 5, "--steps", 4, "--start", "-1e-3", "-.5")["runs"]
+    ] == [4] * 3
+
+
+def test_a_million_records(capsys):
+    runs = table(capsys, "--records", "1,000,000", "--budget", "1e6", "--batch-size", "all", 1000, 1)["runs"]
+    assert [run["updates"] for run in runs] == [1, 1000, 10**6]
+    assert [round(run["cost"], digits) for run, digits in zip(runs, (2, 5, 4), strict=True)] == [
+        16.74,
+        0.12485,
+        0.1288,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("table --lr 0", "--lr must be a number"),
+        ("table --lr nan", "--lr must be a number"),
+        ("table --steps 100000001", "--steps must be a whole number from 1 to 100,000,000"),
+        ("--steps 1000001", "the limit is 1,000,000"),
+        ("table --records 10000001", "--records must be"),
+        ("table --outliers 1001", "--outliers is 1,001, but there are 1,000 records"),
+        ("table --steps 5 --budget 5", "--budget cannot go with steps"),
+        ("table --x TV", "--x needs a table"),
+        ("table {table} --records 9", "--records shapes generated data"),
+        ("table {table} --x height", "height"),
+        ("missing.csv", "missing.csv"),
+        ("table missing.toml", "missing.toml"),
+        ("table --scene 0", "--scene must be from 1 to 12"),
+        ("--size big", "--size"),
+        ("table --colour red", "--colour"),
+        ("export", "-o"),
+        ("export -o race.doc", "must end in one of"),
+    ],
+)
+def test_bad_input_gets_status_2_and_one_line_that_names_the_cause(capsys, tmp_path, words, cause):
+    (file := tmp_path / "rows.csv").write_text("a,b\n1,2\n2,5\n")
+    assert main([word.format(table=file) for word in words.split()]) == 2
+    out, error = capsys.readouterr()
+    assert (out, error.count("\n")) == ("", 1)
+    assert cause in error
+
+
+def test_the_library_and_the_table_import_no_qt():
+    code = (
+        "import sys, sgdviz.cli; sgdviz.cli.main(['table']); print([m for m in sys.modules if 'PySide' in m])"
+    )
+    assert python("-c", code).stdout.endswith("[]\n")
+
+
+@pytest.mark.parametrize("launcher", [["main.py"], ["-m", "sgdviz"]])
+def test_every_launcher_exports_without_a_display(launcher, tmp_path):
+    result = python(*launcher, "export", "--steps", "5", "--size", "640x360", "-o", tmp_path / "out.png")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (tmp_path / "out.png").read_bytes()[16:24] == (640).to_bytes(4) + (360).to_bytes(4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_window_points_to_table_and_export():
+    result = python("main.py")
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert all(word in result.stderr for word in ("no display", "sgdviz table", "sgdviz export"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_hours_of_work_are_announced_a_terminal_gets_a_bar_and_ctrl_c_is_clean():
+    screen, terminal = os.openpty()
+    words = ["main.py", "table", "--model", "wave", "--records", "100000", "--steps", "100000000"]
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen([sys.executable, *words], cwd=ROOT, stderr=terminal, preexec_fn=restore) as process:
+        seen = b""
+        while b"Training [" not in seen:
+            seen += os.read(screen, 1000)
+        process.send_signal(signal.SIGINT)
+    seen += os.read(screen, 100_000)
+    os.close(screen)
+    os.close(terminal)
+    assert process.returncode == 130
+    assert b"this will take about" in seen
+    assert b"Traceback" not in seen

@@ -1,0 +1,137 @@
+"""A clicker alone runs the lesson."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QLabel
+
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.scene import Scene
+from sgdviz.plots.theme import THEMES
+from sgdviz.window.commands import Command, bindings
+from tests.plots.pixels import coloured, pixels
+from tests.window.driver import wait_until
+
+TEXTS = {"question": "Which?", "takeaway": "This one."}
+SGD = THEMES["light"].runs[2]
+
+
+def presenting(launch, *scenes):
+    app = launch(lesson=Lesson(scenes), present=True).rest()
+    app.activate()
+    return app
+
+
+@pytest.mark.parametrize("focus", ["Steps", "Timeline", "Learning rate value", "Play"])
+def test_question_play_end_takeaway_next_scene_whatever_has_the_focus(launch, focus):
+    app = presenting(launch, Scene(**TEXTS), Scene(title="Second", steps=7))
+    app.find(focus).setFocus()
+    assert app.window.isFullScreen()
+    assert not app.window.menuBar().isVisible()
+    assert app.find("Batch size").isVisible()
+    assert (app.stage.header.line, app.window.playback.playing) == ("Which?", False)
+    assert coloured(pixels(app.stage.landscape), SGD).sum() == 0
+    assert app.press("PgDown").window.playback.playing
+    assert (app.press("PgDown").position, app.stage.header.line) == (100, "Which?")
+    assert coloured(pixels(app.rest().stage.landscape), SGD).sum() > 100
+    assert app.press("PgDown").stage.header.line == "This one."
+    for key in (".", "B"):
+        assert pixels(app.press(key).window).max() == 0
+        assert pixels(app.press(key).window).max() == 255
+    assert (app.press("PgDown").rest().scene.title, app.position) == ("Second", 0)
+    assert (app.press("PgUp").rest().stage.header.line, app.position) == ("This one.", 100)
+    assert (app.press("PgUp").stage.header.line, app.position) == ("Which?", 100)
+    assert app.press("PgUp").stage.moment.veiled
+
+
+def test_one_update_a_press(launch):
+    app = presenting(launch, Scene(steps=3, stepwise=True, **TEXTS))
+    assert [app.press("PgDown").position for _ in range(2)] == [1, 2]
+    assert [app.press(key).position for key in ("PgUp", "PgDown", "PgDown")] == [1, 2, 3]
+    assert app.press("PgDown").stage.header.line == "This one."
+
+
+def test_replays_draw_new_batches_and_the_takeaway_returns_to_the_scenes_own(launch):
+    app = presenting(launch, Scene(steps=30, seed=5, replays=2, then_view="cost", **TEXTS))
+    assert [app.press("PgDown").rest().press("PgDown").scene.seed for _ in range(3)] == [5, 6, 7]
+    app.press("PgDown").rest()
+    assert (app.scene.seed, app.scene.view, app.position, app.stage.header.line) == (5, "cost", 30, "Which?")
+    assert app.press("PgDown").stage.header.line == "This one."
+    app.press("PgUp", "PgUp").rest()
+    assert (app.scene.seed, app.scene.view) == (7, "fit")
+
+
+def test_a_press_on_a_blank_screen_only_brings_the_picture_back(launch):
+    app = presenting(launch, Scene(**TEXTS)).press("B", "PgDown")
+    assert pixels(app.window).max() == 255
+    assert app.stage.moment.veiled
+
+
+def test_escape_never_quits_and_f5_never_resets(launch):
+    app = presenting(launch, Scene(**TEXTS)).press("PgDown", "PgDown", "N").rest()
+    for key in ("Esc", "Esc", "F5", "F5"):
+        app.press(key).rest().activate()
+        assert app.window.isVisible()
+        assert (app.window.isFullScreen(), app.position, app.scene.seed) == (key == "F5", 100, 1)
+
+
+def test_the_whole_built_in_lesson_can_be_clicked_through_and_back(launch):
+    app = launch(present=True).rest()
+    app.activate()
+    scenes, seen = app.window.document.lesson.scenes, []
+    while app.stage.header.line != scenes[-1].takeaway:
+        seen.append(app.stage.header.line)
+        app.press("PgDown")
+        wait_until(lambda: app.stage.moment.plan.scene.title == app.window.document.scene.title)
+        app.rest()
+        assert len(seen) < 100
+    assert (
+        list(dict.fromkeys(seen))
+        == [text for scene in scenes for text in (scene.question, scene.takeaway)][:-1]
+    )
+    for _ in seen:
+        app.press("PgUp").rest()
+    assert (app.window.document.index, app.stage.moment.veiled) == (0, True)
+
+
+def test_a_quick_second_press_waits_for_the_scene_that_is_loading(launch):
+    app = presenting(launch, Scene(), Scene(records=1_000_000, **TEXTS), Scene(title="Too far"))
+    app.press("PgDown", "PgDown")
+    for _ in range(2):
+        app.window.director.forward()
+    assert app.rest().scene.records == 1_000_000
+
+
+def test_the_idle_pointer_hides_and_a_move_brings_it_back(launch):
+    app = presenting(launch, Scene())
+    wait_until(QGuiApplication.overrideCursor)
+    assert QGuiApplication.overrideCursor().shape() == Qt.CursorShape.BlankCursor
+    QTest.mouseMove(app.window.windowHandle(), QPoint(50, 20))
+    assert QGuiApplication.overrideCursor() is None
+
+
+def test_text_grows_and_shrinks(launch):
+    app = launch(size=(1920, 1080)).rest()
+    counter = app.find("Records read: SGD")
+    assert counter.font().pixelSize() >= 48
+    assert all(
+        label.font().pixelSize() >= 22 for label in app.window.desk.findChildren(QLabel) if label.isVisible()
+    )
+    usual = counter.font().pixelSize()
+    app.press("Ctrl+=")
+    assert counter.font().pixelSize() > usual
+    app.press("Ctrl+-", "Ctrl+-")
+    assert counter.font().pixelSize() < usual
+
+
+def test_no_key_is_bound_twice_and_the_question_mark_lists_them(launch):
+    app = launch()
+    commands = [
+        each for entries in app.window.menus.values() for each in entries if isinstance(each, Command)
+    ]
+    keys = [key.toString() for command in commands for key in bindings(command)]
+    assert len(keys) == len(set(keys))
+    listed = {label.text() for label in app.press("?").window.findChild(QDialog).findChildren(QLabel)}
+    assert {command.text.replace("&", "").rstrip("…") for command in commands if command.keys} <= listed
+    assert QKeySequence("PgDown").toString(QKeySequence.SequenceFormat.NativeText) in listed
