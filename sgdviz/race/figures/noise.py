@@ -18,7 +18,7 @@ SIZES = (1, 3, 10, 30, 100, 300, 1_000)
 DRAWS = 2_000
 DRAWS_IN_MOTION = 200
 """While the point moves, so that the figures keep up with it."""
-ARROWS = 24
+ARROWS = 20
 _FEWEST_ARROWS = 3
 _FAN_RECORDS = 3_000_000
 _RECORDS_PER_TURN = 400_000

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import sgdviz
 from sgdviz.lessons.scene import Scene
@@ -35,6 +36,16 @@ def test_the_cloud_and_its_count_are_the_seeds_at_the_playhead(qtbot, position, 
     green = coloured(pixels(stage.landscape), stage.theme.runs[2], 40)
     spots = [spot for end in ends if frame.box.contains(spot := frame.at(end))]
     assert sum(green[int(spot.y()), int(spot.x())] for spot in spots) > 0.75 * len(spots) > 100
+
+
+def test_repainting_only_the_rows_that_change_leaves_the_right_picture(qtbot):
+    stage = staged(qtbot, Scene(view="many"), 0, size=(1024, 768))
+    qtbot.waitExposed(stage)
+    for position in (0, 12, 40, 100):
+        stage.display(Moment(stage.moment.race, position))
+        QApplication.processEvents()
+    shown = stage.screen().grabWindow(stage.winId()).copy(stage.view.geometry()).toImage()
+    assert abs(pixels(shown) - pixels(stage.view)).max() <= 2
 
 
 def test_the_ring_has_the_scenes_radius(qtbot):

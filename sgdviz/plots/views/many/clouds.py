@@ -16,7 +16,7 @@ from sgdviz.plots.theme import Theme
 _RADIUS = 4.8
 _REACH = _RADIUS * MARKER_REACH + 1
 _OPACITY = 0.9
-_CELL = 2
+_CELL = 3
 """Of seeds within one square of this size, one is drawn: the rest would be hidden behind it."""
 _RING_WIDTH = 3.5
 _SMALL_RING = 220

@@ -51,15 +51,21 @@ class _Sizes:
         return 2 * self.name + text_width(name, self.name, bold=True) + self.result_width
 
 
-def paint_rows(painter: QPainter, theme: Theme, box: QRectF, tallies: list[Tally]) -> None:
-    """Each run's name, its count, and a bar of its share."""
+def paint_rows(
+    painter: QPainter, theme: Theme, box: QRectF, tallies: list[Tally], dirty: QRectF
+) -> dict[int, QRectF]:
+    """Each run's name, its count, and a bar of its share. Returns what each row covers, by its look."""
     height = min(box.height() / len(tallies), _TALLEST_ROW)
     has_bar = height >= _LOWEST_WITH_BAR
     sizes = _Sizes(max(int(height * (0.56 if has_bar else 0.78)), TEXT))
     while sizes.count > COUNTER_TEXT and any(sizes.row_width(each.name) > box.width() for each in tallies):
         sizes = _Sizes(sizes.count - 4)
+    rows = {}
     for row, tally in enumerate(tallies):
-        y = box.top() + height * (row + (0.4 if has_bar else 0.5))
+        rows[tally.look] = place = QRectF(box.left(), box.top() + row * height, box.width(), height)
+        if not dirty.intersects(place):
+            continue
+        y = place.top() + height * (0.4 if has_bar else 0.5)
         _paint_line(painter, theme, QLineF(box.left(), y, box.right(), y), sizes, tally)
         if has_bar:
             bar = QRectF(box.left(), y + 0.5 * sizes.count + 4, box.width(), 0.16 * sizes.count)
@@ -67,6 +73,7 @@ def paint_rows(painter: QPainter, theme: Theme, box: QRectF, tallies: list[Tally
             if tally.share:
                 bar.setWidth(tally.share * box.width())
                 draw_plate(painter, bar, theme.runs[tally.look], 3)
+    return rows
 
 
 def _paint_line(painter: QPainter, theme: Theme, line: QLineF, sizes: _Sizes, tally: Tally) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -42,6 +43,7 @@ class ManyView(SideView):
         self._clouds: dict[int, Steady[Cloud | str]] = {}
         self._seeds_now: dict[int, Floats] = {}
         self._shown: object = None
+        self._rows: dict[int, QRectF] = {}
         self._chart = CachedLayer()
         self._sizes = JobFollower(jobs, "view: endings", endings_job, self._on_endings)
         self._runs = [
@@ -67,6 +69,7 @@ class ManyView(SideView):
         for follower in (*self._runs, self._sizes):
             follower.cancel()
         self._clouds, self._seeds_now, self.endings, self._moment = {}, {}, Steady(), None
+        self._shown = None
 
     def overlay(self, frame: Frame) -> list[Mark]:
         if (moment := self._moment) is None:
@@ -107,7 +110,7 @@ class ManyView(SideView):
         self._count()
 
     def _count(self) -> None:
-        """Find the seeds at the playhead, and repaint if that changes anything in the tab."""
+        """Find the seeds at the playhead, and repaint what that changes in the tab."""
         assert self._moment is not None
         moment, plan = self._moment, self._moment.plan
         ended = moment.position >= plan.clock.length
@@ -123,18 +126,14 @@ class ManyView(SideView):
             remark = remark or " Fewer seeds, to save time."
         rule = f"Close: within {short(plan.scene.ring, 3)} of the best fit."
         self.caption = (rule if self._targets else "There is no best fit, so no ring.") + remark
+        before = self.tallies
         self.tallies = [self._tally(moment, run, ended) for run in sorted(moment.drawn)]
-        shown = (
-            self.tallies,
-            self.caption,
-            plan.scene.ring,
-            plan.selected,
-            moment.veiled,
-            self.endings.shown,
-        )
-        if shown != self._shown:
+        if self._shown != (shown := (plan, self.caption, moment.veiled, self.endings.shown)):
             self._shown = shown
             self.update()
+        for look in {tally.look for tally in set(before) ^ set(self.tallies)} & self._rows.keys():
+            box = self._rows[look].adjusted(-_SIDE, 0, _SIDE, 0)
+            self.update(QRectF(box.topLeft() * self.look.scale, box.size() * self.look.scale).toAlignedRect())
 
     def _cloud(self, run: int) -> Cloud | str:
         return (self._clouds[run].shown if run in self._clouds else None) or "…"
@@ -186,6 +185,6 @@ class ManyView(SideView):
             key = (endings, plan.scene.ring, look, theme)
             self._chart.draw(painter, chart, key, paint_shares, self.ground)
         if tallies:
-            paint_rows(painter, theme, room, tallies)
+            self._rows = paint_rows(painter, theme, room, tallies, self.dirty)
         elif not endings:
             write(painter, "All runs are hidden", room.center().x(), room.center().y(), theme.muted, CENTRE)

@@ -31,10 +31,13 @@ def fan_marks(theme: Theme, frame: Frame, point: Point, look: int, fan: Fan, sti
     box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-1, -1, 1, 1) | QRectF(tail, tail + QPointF(1, 1))
 
     def paint(painter: QPainter) -> None:
+        # Smoothing is most of the price, and is not missed on a moving fan unless the pixels are coarse.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, still or painter.deviceTransform().m11() < 1)
         draw_batch_arrows(painter, tail, steps[1:], theme.runs[look])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_full_arrow(painter, theme, tail, QPointF(*tips[0].tolist()))
 
-    key = ("fan", tail.toTuple(), steps.tobytes(), look, theme.name)
+    key = ("fan", tail.toTuple(), steps.tobytes(), look, theme.name, still)
     return [Mark(key, box.adjusted(-16, -16, 16, 16) & frame.box, paint, repels_labels=still)]
 
 

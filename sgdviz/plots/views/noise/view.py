@@ -32,6 +32,8 @@ from sgdviz.race.moment import Moment
 
 _SIDE = 16
 _LINE = 32
+_READINGS = 100
+"""How often in a race the table changes during play. New digits at every frame could not be read."""
 _SIZE_AXIS = Axis(0.7, 1_800, log=True)
 _SIZE_TICKS = [Tick(size, f"{size:,}") for size in TABLE_SIZES]
 _COLUMNS = {"batch": 0.24, "average": 0.63, "spread": 1.0}
@@ -46,6 +48,7 @@ class NoiseView(SideView):
         self._moment: Moment | None = None
         self._spread_axis = Axis(0.01, 3, log=True)
         self._shown: object = None
+        self._reading: object = None
         self._backdrop = CachedLayer()
         self._spreads = JobFollower(jobs, "view: spreads", spreads_job, self._on_spreads)
         self._fan = JobFollower(jobs, "view: fan", fan_job, self._on_fan)
@@ -57,7 +60,10 @@ class NoiseView(SideView):
         self._moment = moment
         probe = Probe(plan.problem.objective, moment.selected.point, plan.scene.seed)
         self._fan.ask((probe, run.method.batch_size, run.method.sampling))
-        self._spreads.ask((probe, DRAWS_IN_MOTION if moment.playing or moment.dragging else DRAWS))
+        reading = (plan, int(_READINGS * plan.pace.share(moment.position))) if moment.playing else None
+        if reading is None or reading != self._reading:
+            self._spreads.ask((probe, DRAWS_IN_MOTION if moment.playing or moment.dragging else DRAWS))
+        self._reading = reading
         if self._shown != (shown := (moment.veiled, self._legend(moment))):
             self._shown = shown
             self.update()
@@ -65,7 +71,7 @@ class NoiseView(SideView):
     def rest(self) -> None:
         self._spreads.cancel()
         self._fan.cancel()
-        self.spreads = self.fan = self._moment = None
+        self.spreads = self.fan = self._moment = self._reading = None
 
     def overlay(self, frame: Frame) -> list[Mark]:
         moment = self._moment
