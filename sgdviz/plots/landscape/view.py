@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
 from sgdviz.plots.axes import paint_axes
@@ -221,6 +221,11 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         left = max(min(spot.x() + 18, self.area.right() - width - _MARGIN), 0)
         box = QRectF(left, spot.y() + 22, width, HEIGHT)
         self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
+
+    def updateMatrix(self, propagate: bool = True) -> None:
+        super().updateMatrix(propagate)
+        # Qt's fitInView leaves a margin of two pixels, at which every cached image would be resampled.
+        self.setTransform(QTransform.fromScale(self.look.scale, self.look.scale))
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
