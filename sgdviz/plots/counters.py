@@ -134,13 +134,12 @@ class Counters(Panel):
     @staticmethod
     def _filling(moment: Moment, standing: Standing) -> float | None:
         """Only where updates are so far apart that the wait for one can be watched."""
-        slow = moment.plan.clock.name != "steps" and standing.run.updates <= _MOST_FILLING_UPDATES
-        rare = standing.run.updates <= max(run.updates for run in moment.plan.runs) / 5
-        return (
-            round(standing.batch_filled(moment.position), 3)
-            if slow and rare and not standing.diverged_at
-            else None
-        )
+        plan, updates = moment.plan, standing.run.updates
+        rare = updates <= min(_MOST_FILLING_UPDATES, max(run.updates for run in plan.runs) / 5)
+        if not rare or standing.diverged_at:
+            return None
+        filled = round(standing.batch_filled(moment.position), 3)
+        return filled if filled or moment.position < plan.clock.length else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._moment is None:

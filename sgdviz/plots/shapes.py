@@ -121,4 +121,4 @@ def layer_width(layer: int, layers: int) -> float:
     """Each line is thinner than the one below, so that paths which overlap all stay visible."""
     if layers == 1:
         return 4.0
-    return 2.8 + (layers - 1 - layer) * (3.0 if layers <= 3 else 2.0) - (0.8 if 0 < layer < layers - 1 else 0)
+    return 3.1 + (layers - 1 - layer) * (3.0 if layers <= 3 else 2.0) - (0.8 if 0 < layer < layers - 1 else 0)

@@ -26,8 +26,7 @@ _LARGEST_LOG = 1_000_000
 
 
 def run_window(launch: Launch) -> int:
-    application = _start_qt()
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    application = start_qt()
     window = MainWindow(launch)
     report_errors_to(window)
     window.show()
@@ -50,7 +49,7 @@ def run_window(launch: Launch) -> int:
             window.shut_down()
 
 
-def _start_qt() -> QApplication:
+def start_qt() -> QApplication:
     """Qt aborts the process when it finds no display, so its last words are replaced with ours."""
     warnings: list[str] = []
 
@@ -70,6 +69,7 @@ def _start_qt() -> QApplication:
     application = QApplication.instance() or QApplication(["sgdviz"])
     qInstallMessageHandler(None)
     assert isinstance(application, QApplication)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     application.setStyle("Fusion")
     everyday = application.font()
     everyday.setFamily(font().family())

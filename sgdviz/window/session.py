@@ -106,7 +106,7 @@ class Session(QObject):
         try:
             scene = edit(self.wanted)
         except ValueError as error:
-            self._on_refused(str(error))
+            self.refused.emit(str(error))
         else:
             self.change(scene)
 

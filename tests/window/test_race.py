@@ -257,6 +257,12 @@ def test_a_long_job_says_so_gives_way_and_does_not_hold_up_closing(launch):
     assert not app.window.findChild(QThread).isRunning()
 
 
+def test_a_bad_value_typed_while_data_loads_does_not_stop_the_loading(launch):
+    app = launch().rest().click("Settings").type("Records", "500,000").type("Noise", "loud")
+    assert "noise must be a number" in app.notice
+    assert app.rest().scene.records == 500_000
+
+
 def test_counters_past_32_bits(launch):
     app = launch(Scene(records=1_000_000, batch_size="all", steps=5_000)).at_end()
     assert app.counters() == {"Gradient descent": "5,000,000,000"}

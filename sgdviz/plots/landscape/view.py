@@ -16,6 +16,7 @@ from sgdviz.plots.landscape import dressing, symbols
 from sgdviz.plots.landscape.camera import Camera
 from sgdviz.plots.landscape.items import MarksItem, Pane, region_of
 from sgdviz.plots.landscape.labels import HEIGHT, LabelPlacer, nearest_point
+from sgdviz.plots.landscape.motion import MotionArrows
 from sgdviz.plots.landscape.navigator import Navigator
 from sgdviz.plots.marks import Mark
 from sgdviz.plots.text import wrapped, write
@@ -54,6 +55,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.ghosts: Moment | None = None
         self.overlay: Overlay = lambda frame: []
         self.path_opacity = 1.0
+        self._motion = MotionArrows(jobs, self.redraw)
         self._placer = LabelPlacer()
         self._axes = CachedLayer()
         self._labelled: object = None
@@ -86,6 +88,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     def display(self, moment: Moment) -> None:
         self._moment = moment
+        self._motion.follow(moment)
         self.redraw()
 
     def fit_view(self) -> None:
@@ -172,7 +175,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._labelled = labelled
             self._main.label_rings(self.camera.paths, fixed)
         points = dressing.point_marks(theme, main, moment)
-        overlay = self.overlay(main)
+        overlay = self.overlay(main) or self._motion.marks(theme, main)
         taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
         taken += [mark.box for mark in overlay if mark.repels_labels]
         leaders, names = dressing.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)

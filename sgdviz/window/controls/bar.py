@@ -150,6 +150,7 @@ class ControlBar(Panel):
             captions.insert(0, f"Learning rate η{whose}")
         elif limit:
             edge = short(round_down(limit, 3))
+            rule = "GD" if run.method.optimizer == "sgd" else run.method.optimizer
             captions[:0] = [
                 f"Learning rate η · GD unstable above {edge}",
                 f"Learning rate η · GD limit {edge}",

@@ -107,11 +107,12 @@ def test_large_data_is_left_to_the_worker_and_the_old_picture_stays(qtbot):
     assert not jobs.waiting
 
 
-def test_a_paused_momentum_run_has_arrows_along_its_gradient_and_velocity(qtbot):
+@pytest.mark.parametrize("view", ["fit", "cost"])
+def test_a_paused_momentum_run_has_arrows_along_its_gradient_and_velocity(qtbot, view):
     scene = Scene(
         batch_size="all", optimizer="momentum", start=(-1, 6), x_range=(1, 3), lr=0.35, momentum=0.6
     )
-    stage = staged(qtbot, scene.changed(close_up=False), 6)
+    stage = staged(qtbot, scene.changed(close_up=False, view=view), 6)
     race, frame, picture = stage.moment.race, stage.landscape.camera.main, pixels(stage.landscape)
     before, after = race.tracks[0].path[5:7]
     data = race.plan.problem.objective
@@ -124,7 +125,7 @@ def test_a_paused_momentum_run_has_arrows_along_its_gradient_and_velocity(qtbot)
     beyond_the_head = np.hypot(*(frame.at(after) - frame.at(before)).toTuple()) + 25
     assert at(coloured(picture, GOLD), along(after - before, beyond_the_head))
     stage.display(Moment(race, 6, playing=True))
-    assert stage.view.overlay(frame) == []
+    assert not at(coloured(pixels(stage.landscape), LIGHT.accent), along(-gradient, 150))
 
 
 @pytest.mark.parametrize("name", AWKWARD_SCENES)
@@ -135,4 +136,3 @@ def test_awkward_scenes_are_drawn(qtbot, name):
             view.display(Moment(race, position))
             assert not within(coloured(pixels(view), LIGHT.card), view.parts.frame.box).all()
             assert QRectF(0, 0, *size).contains(view.parts.frame.box)
-            assert all(mark.box.isValid() for mark in view.overlay(view.parts.frame))

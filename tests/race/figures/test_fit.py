@@ -11,6 +11,7 @@ from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.fit.batch import BatchReader, Epoch, Question
 from sgdviz.race.figures.fit.scatter import MOST_DOTS, predicted, scatter_of
 from sgdviz.race.figures.fit.update import note_count, notes, sums
+from sgdviz.race.figures.motion import Rolling
 from sgdviz.race.jobs import finish
 from sgdviz.race.moment import Moment
 from sgdviz.race.problem import load_problem
@@ -87,7 +88,7 @@ def test_the_velocity_is_the_decaying_sum_of_the_gradients(optimizer):
     for update, records in enumerate(plain_batches(race, 8), start=1):
         old, gradient = velocity, plain.gradient("line", *race.tracks[0].path[update - 1], *records)
         velocity = 0.6 * old + gradient
-        motion = answer_at(race, update).motion
+        motion = Rolling.at(Moment(race, update)).update()
         assert motion.velocity == pytest.approx(velocity)
         written = [number(text) for text in re.findall(r"−?\d[\d.]*", " ".join(notes(motion, True)))]
         assert written == pytest.approx([*gradient, 0.6, *old, *velocity], abs=0.006)
@@ -108,8 +109,11 @@ def test_only_a_paused_unveiled_run_that_has_moved_is_worked_out():
 
 
 def test_a_momentum_run_has_its_arrows_though_another_is_selected():
-    answer = answer_at(run_race(Scene(batch_size="all", optimizer=("sgd", "momentum"))), 4)
-    assert (answer.update.run.name, answer.motion.run.name) == ("Gradient descent", "Momentum")
+    race = run_race(Scene(batch_size="all", optimizer=("sgd", "momentum")))
+    assert (answer_at(race, 4).update.run.name, Rolling.at(Moment(race, 4)).run.name) == (
+        "Gradient descent",
+        "Momentum",
+    )
 
 
 def test_a_large_batch_is_marked_in_part_and_worked_out_whole():

@@ -5,13 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from sgdviz.plots.axes import draw_axis_lines, paint_axes
 from sgdviz.plots.canvas import CachedLayer
-from sgdviz.plots.frame import Frame
-from sgdviz.plots.marks import Mark
 from sgdviz.plots.text import CENTRE, write
 from sgdviz.plots.theme import Look
 from sgdviz.plots.views.fit.layout import Layout, lay_out, layout_key
 from sgdviz.plots.views.fit.lines import paint_lines
-from sgdviz.plots.views.fit.motion import motion_marks
 from sgdviz.plots.views.fit.records import paint_batch, paint_scatter
 from sgdviz.plots.views.fit.strip import bar_box, paint_order, paint_strip
 from sgdviz.plots.views.fit.working import paint_working
@@ -68,15 +65,6 @@ class FitView(SideView):
         if before is None or _appearance(before) != _appearance(moment):
             self.update()
 
-    def overlay(self, frame: Frame) -> list[Mark]:
-        if self.answer is None or self.answer.motion is None or not self._explaining:
-            return []
-        return motion_marks(self.theme, frame, self.answer.motion)
-
-    @property
-    def _explaining(self) -> bool:
-        return self._moment is not None and not (self._moment.playing or self._moment.veiled)
-
     @property
     def parts(self) -> Layout:
         assert self._moment is not None
@@ -115,7 +103,7 @@ class FitView(SideView):
         if answer.order is not None:
             bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
             paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
-        if answer.update and parts.working and self._explaining:
+        if answer.update and parts.working and not moment.playing:
             paint_working(painter, theme, answer.update, parts.working, area)
 
     def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, look: int | None) -> None:
@@ -133,10 +121,8 @@ class FitView(SideView):
     def _on_answer(self, question: Question, answer: Answer) -> None:
         if self._moment is None or question.problem is not self._moment.plan.problem:
             return
-        before, self.answer = self.answer, answer
+        self.answer = answer
         self.update()
-        if answer.motion or (before and before.motion):
-            self.overlay_changed.emit()
 
 
 def _appearance(moment: Moment) -> tuple[object, ...]:

@@ -7,7 +7,6 @@ import numpy as np
 from sgdviz.core.batches import BatchReplay, records_after, updates_per_epoch
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.method import Method
-from sgdviz.core.optimizers import velocity
 from sgdviz.race.figures.fit.scatter import records_at
 from sgdviz.race.figures.fit.update import Update, update_of
 from sgdviz.race.moment import Moment
@@ -51,7 +50,6 @@ class Wanted:
     track: Track
     update: int
     selected: bool
-    marked: bool
     worked: bool
 
 
@@ -62,11 +60,9 @@ class Question:
 
     @classmethod
     def at(cls, moment: Moment) -> "Question":
-        """About the selected run, any run whose batch is too small to clutter, and one with a velocity."""
+        """About the selected run, and any run whose batch is too small to clutter."""
         plan, paused = moment.plan, not moment.playing
         moved = [] if moment.veiled else [run for run in moment.drawn if moment.standings[run].update]
-        rolling = [run for run in moved if velocity(plan.runs[run].method, (0, 0), (0, 0)) is not None]
-        worked = [plan.selected, *([] if plan.selected in rolling else rolling[:1])] if paused else []
         marked = [run for run in moved if run == plan.selected or _is_marked_too(plan, plan.runs[run])]
         wanted = (
             Wanted(
@@ -74,11 +70,9 @@ class Question:
                 moment.race.tracks[run],
                 moment.standings[run].update,
                 selected=run == plan.selected,
-                marked=run in marked,
-                worked=run in worked,
+                worked=paused and run == plan.selected,
             )
-            for run in moved
-            if run in marked or run in worked
+            for run in marked
         )
         return cls(plan.problem, tuple(wanted))
 
@@ -107,8 +101,6 @@ class Answer:
     """On small data, the x of the selected run's records in this epoch's order, as far as the run goes."""
     update: Update | None = None
     """The selected run's."""
-    motion: Update | None = None
-    """Of a run that has a velocity."""
 
 
 def marking_stride(batch_size: int) -> int:
@@ -135,17 +127,13 @@ class BatchReader:
         for each in question.runs:
             method, replay = each.run.method, replays[each.track]
             batch = replay.batch(each.track.chunk_of(each.update), each.update)
-            if batch is not None and each.marked:
+            if batch is not None:
                 marked = Marked(each.run, records_at(problem, batch[:: marking_stride(method.batch_size)]))
                 answer.marked.append(marked)
                 if each.selected and problem.n <= MOST_LISTED and method.sampling != "replace":
                     answer.order = records_at(problem, _epoch_order(problem.n, each, replay))[:, 0]
             if each.worked:
-                update = update_of(problem, each.run, each.track, each.update, batch)
-                if each.selected:
-                    answer.update = update
-                if update.velocity is not None:
-                    answer.motion = update
+                answer.update = update_of(problem, each.run, each.track, each.update, batch)
         answer.marked.sort(key=lambda marked: -len(marked.records))
         return answer
 

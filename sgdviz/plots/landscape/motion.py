@@ -1,6 +1,7 @@
 """A momentum run's gradient and velocity, as arrows on the landscape."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -15,12 +16,40 @@ from sgdviz.plots.marks import Mark
 from sgdviz.plots.shapes import draw_arrow
 from sgdviz.plots.theme import Theme
 from sgdviz.race.figures.fit.update import Update
+from sgdviz.race.figures.motion import Rolling
+from sgdviz.race.jobs import Follower, Jobs
+from sgdviz.race.moment import Moment
 
 _LENGTH = 0.3
 """Of the longer arrow, as a share of the frame's shorter side."""
 
 
-def motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
+class MotionArrows:
+    def __init__(self, jobs: Jobs, arrived: Callable[[], None]) -> None:
+        self._follower = Follower(jobs, "motion", Rolling.update, self._on_update)
+        self._arrived = arrived
+        self._wanted: Rolling | None = None
+        self._known: tuple[Rolling, Update] | None = None
+
+    def follow(self, moment: Moment) -> None:
+        self._wanted = Rolling.at(moment)
+        if self._wanted is None:
+            self._known = None
+            self._follower.cancel()
+        else:
+            self._follower.ask(self._wanted)
+
+    def marks(self, theme: Theme, frame: Frame) -> list[Mark]:
+        if self._known is None or self._known[0] != self._wanted:
+            return []
+        return _motion_marks(theme, frame, self._known[1])
+
+    def _on_update(self, rolling: Rolling, update: Update) -> None:
+        self._known = rolling, update
+        self._arrived()
+
+
+def _motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
     """Both start where the update did and point downhill, as the rule subtracts them.
 
     They share one scale, chosen to be seen: true steps shrink to nothing near the minimum.

@@ -1,0 +1,37 @@
+"""The latest update of a paused run that has a velocity."""
+
+from dataclasses import dataclass
+
+from sgdviz.core.batches import BatchReplay
+from sgdviz.core.optimizers import velocity
+from sgdviz.race.figures.fit.update import Update, update_of
+from sgdviz.race.moment import Moment
+from sgdviz.race.plan import RunPlan
+from sgdviz.race.problem import Problem
+from sgdviz.race.race import Track
+
+
+@dataclass(frozen=True)
+class Rolling:
+    problem: Problem
+    run: RunPlan
+    track: Track
+    number: int
+
+    @classmethod
+    def at(cls, moment: Moment) -> "Rolling | None":
+        """The selected run if it has a velocity, and otherwise the first that has."""
+        plan = moment.plan
+        paused = [] if moment.playing or moment.veiled else moment.drawn
+        for index in sorted(paused, key=lambda index: index != plan.selected):
+            run, number = plan.runs[index], moment.standings[index].update
+            if number and velocity(run.method, (0, 0), (0, 0)) is not None:
+                return cls(plan.problem, run, moment.race.tracks[index], number)
+        return None
+
+    def update(self) -> Update:
+        """May take a pass over the data."""
+        batch = BatchReplay(self.problem.n, self.run.method).batch(
+            self.track.chunk_of(self.number), self.number
+        )
+        return update_of(self.problem, self.run, self.track, self.number, batch)
