@@ -1,11 +1,12 @@
 """Exports a scene in the format that its target's suffix names."""
 
 import os
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from sgdviz.export.work import ExportError, Work, between, check_duration, record
+from sgdviz.export.work import ExportError, Work, between, check_duration, record, signals_held
 from sgdviz.files import replacing
 from sgdviz.lessons.columns import Columns, quoted
 from sgdviz.lessons.lesson import Lesson
@@ -77,7 +78,7 @@ def export(
                 work = _draw(plan, ghost, draft, suffix, size, theme, part)
             else:
                 work = _write_text(plan, draft, suffix)
-            notices = yield from between(_LOADED, 1, work)
+            notices = yield from between(_LOADED, 1, work, signals_held)
             yield 1.0
         return notices
     except OSError as error:
@@ -95,7 +96,11 @@ def _check_target(target: Path, scene: Scene) -> None:
     if suffix not in SUFFIXES:
         raise ExportError(f"{_named(target)} must end in one of {' '.join(SUFFIXES)}")
     if suffix == ".mp4" and not video_available():
-        raise ExportError('MP4 needs the video extra (pip install "sgdviz[video]"); GIF works without it')
+        if getattr(sys, "frozen", False):
+            raise ExportError(
+                "this executable cannot write MP4; export a .gif, which slide programs play too"
+            )
+        raise ExportError("MP4 needs the video extra (pip install av); GIF works without it")
     if not folder.is_dir():
         raise ExportError(f"there is no folder {_named(folder)}")
     if target.exists() and not target.is_file():

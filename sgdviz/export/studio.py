@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from sgdviz.export.work import ExportError, Work
+from sgdviz.plots.landscape.items import MarksItem
 from sgdviz.plots.landscape.view import Landscape
+from sgdviz.plots.panel import Panel
 from sgdviz.plots.stage import Stage
 from sgdviz.plots.theme import THEMES, Look
 from sgdviz.plots.views import view_class
@@ -94,8 +96,7 @@ class Studio:
             self._landscape.finish()
 
     def paint(self, painter: QPainter) -> None:
-        # The landscape is a QGraphicsView, whose own `render` means something else.
-        QWidget.render(self._plots[-1], painter, QPoint())
+        _paint(self._plots[-1], painter)
 
     def photograph(self) -> QImage:
         image = QImage(*self.size, QImage.Format.Format_RGB32)
@@ -112,6 +113,34 @@ class Studio:
             plot.deleteLater()
             # Left to the garbage collector, a widget could be destroyed on any thread.
             QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
+
+
+def _paint(widget: QWidget, painter: QPainter) -> None:
+    """QWidget.render would misplace the clipping in an SVG, and put a bitmap under the landscape."""
+    painter.save()
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    if isinstance(widget, Panel):
+        widget.paint_part(painter, widget.rect())
+    elif isinstance(widget, Landscape):
+        painter.fillRect(widget.rect(), QColor(widget.look.theme.card))
+        painter.scale(widget.look.scale, widget.look.scale)
+        # Not through the scene's own `render`, in which an exception can crash the process.
+        for item in widget.scene().items(Qt.SortOrder.AscendingOrder):
+            if isinstance(item, MarksItem):
+                painter.save()
+                item.paint(painter)
+                painter.restore()
+    elif isinstance(widget, QLabel):
+        painter.setFont(widget.font())
+        painter.setPen(widget.palette().windowText().color())
+        painter.drawText(widget.rect(), widget.alignment(), widget.text())
+    painter.restore()
+    for child in widget.children():
+        if isinstance(child, Panel | Landscape | QLabel) and not child.isHidden():
+            painter.save()
+            painter.translate(child.pos())
+            _paint(child, painter)
+            painter.restore()
 
 
 @contextmanager

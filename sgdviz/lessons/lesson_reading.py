@@ -1,6 +1,7 @@
 """From the text of a lesson file to a Lesson."""
 
 import os
+import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ COLUMN_CHOICES = ("x", "y", "sheet")
 
 _SETTINGS_BY_KEY = {setting.key: setting for setting in SETTINGS.values()}
 _OTHER_NAMES = {"learning-rate": "lr", "eta": "lr", "batch": "batch-size", "updates": "steps"}
+_UP_TO_VALUE = re.compile(r"^[\w \xa0-]*=[ \xa0]*", re.MULTILINE)
 _ANY_TEXT = Text(1_000_000)
 
 
@@ -35,8 +37,12 @@ def naming(place: str) -> Iterator[None]:
 
 def parse_lesson(text: str, folder: Path) -> Lesson:
     """`folder` is where the paths of tables start from."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\xa0" in text:
+        # Lines copied from a web page hold no-break spaces, which TOML refuses and nobody can see.
+        text = _UP_TO_VALUE.sub(lambda start: start[0].replace("\xa0", " "), text)
     try:
-        document = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise LessonError(f"it is not valid TOML: {str(error)[-160:]}") from None
     if "format" not in document:

@@ -10,6 +10,7 @@ import sgdviz
 from sgdviz.core.many import many_runs
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.figures.many import count_close, targets
 from sgdviz.race.jobs import finish
 from sgdviz.race.race import run_race
 from sgdviz.race.standings import standings_at
@@ -33,14 +34,14 @@ def assert_says(text, *true_values):
 
 
 def ends_of_200_seeds(plan, run):
-    objective = plan.problem.objective
-    work = many_runs(objective, run.method, start=plan.start, updates=run.updates, seeds=range(200))
+    """The seeds that Many runs shows."""
+    objective, seeds = plan.problem.objective, range(plan.scene.seed, plan.scene.seed + 200)
+    work = many_runs(objective, run.method, start=plan.start, updates=run.updates, seeds=seeds)
     return finish(work)[-1, 0].T
 
 
 def ending_close(plan, run):
-    (w, b), best = ends_of_200_seeds(plan, run), plan.problem.best_fit
-    return int((np.hypot(w - best.w, b - best.b) <= plan.scene.ring).sum())
+    return count_close(ends_of_200_seeds(plan, run).T, targets(plan.problem), plan.scene.ring)
 
 
 def excess(standing):
@@ -162,7 +163,8 @@ def test_noise_sometimes_escapes():
     plan, (gd, sgd), _ = raced(12)
     costs = plan.problem.objective.cost(*ends_of_200_seeds(plan, sgd.run))
     # Runs that share gradient descent's valley end a hair above it, which is not "worse".
-    worse = (costs > gd.cost() + 0.01).sum()
-    assert_says(SCENES[12].takeaway, ending_close(plan, sgd.run), 200, worse)
+    worse, escaped = (costs > gd.cost() + 0.01).sum(), ending_close(plan, sgd.run)
+    assert_says(SCENES[12].takeaway, 200, escaped)
+    assert worse > escaped
     assert excess(sgd) < 0.05 < excess(gd)
     assert plan.scene.then_view == "many"

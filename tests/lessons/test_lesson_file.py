@@ -169,6 +169,11 @@ def test_files_as_editors_save_them(scratch, encoding, line_end):
     assert read_lesson(scratch).scenes == (Scene("Größe – “café” for 5 €", steps=7),)
 
 
+def test_no_break_spaces_from_a_web_page_matter_only_in_texts(scratch):
+    scratch.write_text("format = 1\n[[scene]]\n\xa0\xa0title\xa0=\xa0'5\xa0km'", encoding="utf-8")
+    assert read_lesson(scratch).scenes == (Scene("5\xa0km"),)
+
+
 TWO_SCENES = "format = 1\n[[scene]]\n[[scene]]\n"
 
 
@@ -259,3 +264,12 @@ def test_the_built_in_lesson_imports_little():
     code = "import sys; from sgdviz.lessons.lesson_file import *; built_in_lesson(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[2])
     assert not {"charset_normalizer", "tomli_w", "sgdviz.lessons.tables", "PySide6"} & set(modules.split())
+
+
+def test_the_manuals_examples_are_lessons(scratch):
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    counts = []
+    for block in manual.split("```toml\n")[1:]:
+        scratch.write_text(block.partition("```")[0], encoding="utf-8")
+        counts.append(len(read_lesson(scratch).scenes))
+    assert counts == [2, 1, 1]

@@ -1,0 +1,40 @@
+import ast
+
+import pytest
+
+from sgdviz.export.frameworks import keras_lines, pytorch_lines
+from sgdviz.lessons.scene import Scene
+from sgdviz.race.race import run_race
+from tests.export.scenes import SCENES, TABLE
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+def test_every_run_gives_python_that_trains(scene):
+    for selected in range(1, scene.run_count + 1):
+        plan = run_race(scene.changed(selected=selected)).plan
+        for text, call in ((keras_lines(plan), "model.fit("), (pytorch_lines(plan), "optimizer.step()")):
+            assert (call in ast.unparse(ast.parse(text))) == (plan.runs[selected - 1].updates > 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "in_keras", "in_pytorch"),
+    [
+        ({}, "fit(x, y, batch_size=50, epochs=5, shuffle=True)", "for epoch in range(5):"),
+        ({}, 'loss="mse", loss_weights=0.5', "loss = 0.5 * F.mse_loss("),
+        ({"model": "line-mse"}, 'loss="mse")', "loss = F.mse_loss("),
+        ({"model": "logistic"}, "from_logits=True", "binary_cross_entropy_with_logits"),
+        ({"selected": 1}, "batch_size=1000, epochs=100, shuffle=False", "batch_size=1000, shuffle=False"),
+        ({"selected": 3}, "batch_size=1, steps_per_epoch=100", "repeat(loader)), 100)"),
+        ({"steps": 30}, "# Whole epochs make 40 updates; our run stops after 30.", "repeat(loader)), 30)"),
+        ({"sampling": "replace"}, "len(x), 100 * 50)", "replacement=True, num_samples=100 * 50"),
+        ({"optimizer": "adam", "betas": (0.5, 0.6)}, "beta_1=0.5, beta_2=0.6", "betas=(0.5, 0.6)"),
+        ({"optimizer": "nesterov", "momentum": 0}, "momentum=0.0", "nesterov=False"),
+        ({"schedule": "cosine"}, "CosineDecay(0.1, 100)", "math.cos(math.pi * t / 100)"),
+        ({"schedule": "step", "optimizer": "momentum"}, "its path differs", "0.5 ** (4 * t // 100)"),
+        ({"table": TABLE}, "(x - x.mean()) / x.std()", "x.std(correction=0)"),
+    ],
+)
+def test_the_lines_follow_the_selected_run(settings, in_keras, in_pytorch):
+    plan = run_race(Scene(**settings)).plan
+    assert in_keras in keras_lines(plan)
+    assert in_pytorch in pytorch_lines(plan)
