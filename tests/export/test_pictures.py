@@ -127,6 +127,7 @@ def test_a_pdf_is_one_page_of_vectors_with_its_font(tmp_path):
     assert len(content) > 50_000
 
 
+@pytest.mark.qt_log_ignore("Painter ended with")
 def test_a_failure_while_painting_stops_the_export(tmp_path, monkeypatch):
     monkeypatch.setattr("sgdviz.plots.landscape.trail.Trail.paint", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
