@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from sgdviz.arguments import parse
+from sgdviz.arguments import COMMANDS, parse
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
 from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS, Scene, SettingError
@@ -16,15 +16,20 @@ from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 from sgdviz.terminal import with_progress
 
+NO_TERMINAL = "SGDVIZ_NO_TERMINAL"
+"""The desktop entry and the macOS app set this variable, since nobody reads their standard error."""
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _LONG_SECONDS = 60
 
 
 def main(words: list[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    unheard = sys.stderr is None or NO_TERMINAL in os.environ
+    in_box = unheard and COMMANDS.keys().isdisjoint(words[:1])
     _prepare_streams()
     try:
-        options = parse(sys.argv[1:] if words is None else words)
+        options = parse(words)
         lesson, lesson_path = _lesson(options)
         index = _scene_index(lesson, 1 if options.scene is None else options.scene, "--scene")
         scene = _overridden(lesson.scenes[index], options)
@@ -35,9 +40,9 @@ def main(words: list[str] | None = None) -> int:
         else:
             return _show(scene, lesson, lesson_path, index, options)
     except SettingError as error:
-        return _refuse(f"--{error}")
+        return _refuse(f"--{error}", in_box)
     except ValueError as error:
-        return _refuse(str(error))
+        return _refuse(str(error), in_box)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -56,8 +61,12 @@ def _prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
-def _refuse(message: str) -> int:
+def _refuse(message: str, in_box: bool) -> int:
     print("sgdviz:", *message.splitlines(), file=sys.stderr)
+    if in_box:
+        from sgdviz.window.refusal import show_refusal
+
+        show_refusal(message)
     return _BAD_INPUT
 
 
