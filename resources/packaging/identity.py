@@ -1,0 +1,44 @@
+"""The name, version and icon by which Windows and macOS know the executable."""
+
+from pathlib import Path
+
+from sgdviz import __version__
+from sgdviz.cli import NO_TERMINAL
+from sgdviz.files import resource
+
+_ICON_PIXELS = 1024
+
+MACOS_PROPERTIES = {
+    "CFBundleVersion": __version__,
+    "LSApplicationCategoryType": "public.app-category.education",
+    # Only a start from Finder or the Dock gets these variables.
+    "LSEnvironment": {NO_TERMINAL: "1"},
+    "NSHighResolutionCapable": True,
+}
+
+
+def icon(folder: Path) -> Path:
+    """A PNG, from which PyInstaller makes each system's own format."""
+    from PySide6.QtCore import QSize
+    from PySide6.QtGui import QImageReader
+
+    reader = QImageReader(str(resource("icons", "sgdviz.svg")))
+    reader.setScaledSize(QSize(_ICON_PIXELS, _ICON_PIXELS))
+    target = folder / "sgdviz.png"
+    if not reader.read().save(str(target)):
+        raise SystemExit(f"The icon could not be made: {reader.errorString()}")
+    return target
+
+
+def windows_version() -> object:
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, __version__.split(".")[:3]), 0)
+    texts = dict.fromkeys(("ProductName", "FileDescription"), "sgdviz")
+    texts |= dict.fromkeys(("ProductVersion", "FileVersion"), __version__)
+    # 0409 and 04B0 stand for English and Unicode.
+    table = info.StringTable("040904B0", [info.StringStruct(*pair) for pair in texts.items()])
+    language = info.VarStruct("Translation", [0x0409, 0x04B0])
+    return info.VSVersionInfo(
+        info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table]), info.VarFileInfo([language])]
+    )

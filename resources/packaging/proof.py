@@ -1,0 +1,113 @@
+"""Proves that a built or installed sgdviz works far from its source, with nothing to lean on."""
+
+import json
+import os
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from openpyxl import Workbook
+from PIL import Image
+
+from resources.packaging.trial import Trial, require, require_lesson, require_lesson_in_updates, shows_paths
+from resources.packaging.window_proof import prove_window
+from sgdviz import __version__
+from sgdviz.lessons.lesson_file import built_in_lesson
+from sgdviz.plots.views import VIEW_TITLES
+
+_NOBODY = 65534
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+@contextmanager
+def proving_ground() -> Iterator[Path]:
+    """A folder outside the checkout, with spaces and accents in its name."""
+    with tempfile.TemporaryDirectory(prefix="Hörsaal für Élèves ", ignore_cleanup_errors=True) as folder:
+        Path(folder).chmod(0o755)
+        yield Path(folder)
+
+
+def prove_executable(program: Path, ground: Path) -> None:
+    for path in (ground, *ground.rglob("*")):
+        path.chmod(path.stat().st_mode & ~_WRITABLE)
+    # Nothing is read-only to root.
+    user = _NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
+    with proving_ground() as desk:
+        desk.chmod(0o777)
+        trial = Trial(program, desk, user)
+        trial.refuses("this executable cannot write MP4", "export", "-o", "race.mp4")
+        prove(trial, _version, _scoreboard, _tables, _lessons, _pictures, _film, _numbers, prove_window)
+
+
+def prove_installed(program: Path) -> None:
+    """It has the same code as a checkout, so what is left to prove is that its resources came along."""
+    with proving_ground() as desk:
+        prove(Trial(program, desk), _version, _scoreboard, prove_window)
+
+
+def prove(trial: Trial, *proofs: Callable[[Trial], None]) -> None:
+    for proof in proofs:
+        proof(trial)
+        print(f"Proved: {proof.__name__.rpartition('_')[2]}", flush=True)
+
+
+def _version(trial: Trial) -> None:
+    said = trial.output("--version")
+    require(said.strip() == f"sgdviz {__version__}", f"--version printed {said!r}.")
+
+
+def _scoreboard(trial: Trial, *words: str) -> None:
+    require_lesson({run["name"]: run for run in json.loads(trial.output("table", *words, "--json"))["runs"]})
+
+
+def _tables(trial: Trial) -> None:
+    """Both hold y = 2x + 5."""
+    (trial.desk / "größe.csv").write_text("Größe;Preis\n1,5;8\n2,5;10\n4,0;13\n", "cp1252")
+    workbook = Workbook()
+    for row in (("Größe", "Preis"), (1.5, 8), (2.5, 10), (4, 13)):
+        workbook.active.append(row)
+    workbook.save(trial.desk / "größe.xlsx")
+    for name in ("größe.csv", "größe.xlsx"):
+        fit = json.loads(trial.output("table", name, "--x", "Größe", "--y", "Preis", "--json"))["optimum"]
+        require(abs(fit["w"] - 2) + abs(fit["b"] - 5) < 1e-9, f"The best fit of {name} came out as {fit}.")
+    trial.refuses("gone.csv", "table", "gone.csv")
+
+
+def _lessons(trial: Trial) -> None:
+    trial.output("export", "-o", "leçon.toml")
+    _scoreboard(trial, "leçon.toml")
+    last = str(len(built_in_lesson().scenes))
+    require("Records read" in trial.output("table", "--scene", last), "The last scene has no scoreboard.")
+
+
+def _pictures(trial: Trial) -> None:
+    pictures = set()
+    for view in VIEW_TITLES:
+        trial.output("export", "--view", view, "--size", "1280x720", "-o", f"{view}.png")
+        with Image.open(trial.desk / f"{view}.png") as picture:
+            require(view == "many" or shows_paths(picture), f"{view}.png shows no paths.")
+            pictures.add(picture.tobytes())
+    require(len(pictures) == len(VIEW_TITLES), "Two side views look the same.")
+    for name, mark in (("race.svg", b"Mini-batch SGD"), ("race.pdf", b"Inter")):
+        trial.output("export", "-o", name)
+        require(mark in (trial.desk / name).read_bytes(), f"{name} lacks {mark!r}.")
+
+
+def _film(trial: Trial) -> None:
+    trial.output("export", "-o", "race.gif")
+    with Image.open(trial.desk / "race.gif") as film:
+        require(not shows_paths(film), "The film starts at its end.")
+        film.seek(getattr(film, "n_frames", 1) - 1)
+        require(shows_paths(film), "The film's last frame shows no paths.")
+
+
+def _numbers(trial: Trial) -> None:
+    trial.output("export", "-o", "race.csv")
+    require_lesson_in_updates(trial.desk / "race.csv")
+    trial.output("export", "-o", "race.py")
+    printed = subprocess.check_output([sys.executable, trial.desk / "race.py"], text=True)
+    require("10.44" in printed, f"The exported script printed {printed}")

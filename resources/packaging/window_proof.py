@@ -1,0 +1,92 @@
+"""Proves a program's window from outside, by keys and pixels."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from PIL import ImageGrab
+
+from resources.packaging.trial import (
+    PATIENCE_SECONDS,
+    Trial,
+    require,
+    require_lesson_in_updates,
+    shows_paths,
+)
+from sgdviz.cli import NO_TERMINAL
+from tests.screen import AVAILABLE, running, virtual_screen
+
+_RACE_SECONDS = 15
+
+
+def prove_window(trial: Trial) -> None:
+    if sys.platform != "linux":
+        _prove_that_it_stays_open(trial)
+        return
+    require(AVAILABLE, "It needs the programs Xvfb, openbox and xdotool.")
+    trial.refuses("there is no display")
+    with virtual_screen(1280, 720) as environment:
+        _prove_lecture(trial, environment)
+        _prove_refusal_box(trial, environment)
+
+
+def _prove_lecture(trial: Trial, environment: dict[str, str]) -> None:
+    display = environment["DISPLAY"]
+    # The home is the program's own folder, which an executable's proof has made read-only.
+    options = trial.options(DISPLAY=display, HOME=str(trial.program.parent))
+    with running([trial.program, "--present"], stderr=subprocess.PIPE, **options) as window:
+        _press(window, environment, "sgdviz$", "Next", "End")
+        _wait(window, lambda: shows_paths(ImageGrab.grab(xdisplay=display)), "The paths did not appear.")
+        _press(window, environment, "sgdviz$", "Escape", "ctrl+e")
+        _press(window, environment, "^Export", "c", "Return")
+        updates = trial.desk / "sgdviz.csv"
+        # Return takes the file dialog's suggestion.
+        _wait(window, lambda: len(_titled(environment, "^Export")) == 2, "The file dialog did not open.")
+        _press(window, environment, "^Export", "Return")
+        _wait(window, updates.exists, "The window exported nothing.")
+        require_lesson_in_updates(updates)
+        _press(window, environment, "sgdviz$", "ctrl+q")
+        said = window.communicate(timeout=PATIENCE_SECONDS)[1]
+        require(window.returncode == 0, f"The window ended with status {window.returncode}: {said}")
+        require("Traceback" not in said, f"The window met an error: {said}")
+
+
+def _prove_refusal_box(trial: Trial, environment: dict[str, str]) -> None:
+    options = trial.options(DISPLAY=environment["DISPLAY"], HOME=str(trial.desk), **{NO_TERMINAL: "1"})
+    with running([trial.program, "gone.csv"], stderr=subprocess.PIPE, **options) as box:
+        _press(box, environment, "cannot open", "Return")
+        require(box.wait(PATIENCE_SECONDS) == 2, "A bad file did not end with status 2.")
+
+
+def _prove_that_it_stays_open(trial: Trial) -> None:
+    with running([trial.program], stderr=subprocess.PIPE, **trial.options()) as window:
+        with suppress(subprocess.TimeoutExpired):
+            window.wait(_RACE_SECONDS)
+        require(window.returncode is None, f"The window ended with status {window.returncode}.")
+
+
+def _xdotool(environment: dict[str, str], *words: str) -> list[str]:
+    return subprocess.run(["xdotool", *words], env=environment, capture_output=True, text=True).stdout.split()
+
+
+def _titled(environment: dict[str, str], title: str) -> list[str]:
+    return _xdotool(environment, "search", "--onlyvisible", "--name", title)
+
+
+def _press(program: subprocess.Popen[str], environment: dict[str, str], title: str, *keys: str) -> None:
+    def has_focus() -> bool:
+        return bool(set(_xdotool(environment, "getwindowfocus")) & set(_titled(environment, title)))
+
+    _wait(program, has_focus, f"No window with the title {title} came to the front.")
+    _xdotool(environment, "key", "--delay", "300", *keys)
+
+
+def _wait(program: subprocess.Popen[str], holds: Callable[[], object], complaint: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not holds():
+        if program.poll() is not None or time.monotonic() > deadline:
+            program.terminate()
+            require(False, f"{complaint} {program.communicate()[1]}")
+        time.sleep(0.2)
