@@ -10,6 +10,8 @@ from sgdviz.core.data import Ints
 from sgdviz.core.method import Method
 
 SAMPLINGS = ("shuffle", "replace", "in-order")
+# Short epochs are shuffled several at a time, up to this many records.
+RECORDS_PER_DRAW = 131_072
 
 
 def updates_per_epoch(n: int, method: Method) -> int:
@@ -80,7 +82,9 @@ def draw_batches(
 ) -> Iterator[Batches]:
     """A run's batches, `at_most` updates at a time. Where the cuts fall does not depend on `updates`."""
     per_epoch = updates_per_epoch(n, method)
-    per_draw = at_most if method.sampling == "replace" else max(1, at_most // per_epoch) * per_epoch
+    epochs = max(1, min(at_most // per_epoch, RECORDS_PER_DRAW // n))
+    independent = method.sampling == "replace" or method.batch_size >= n
+    per_draw = at_most if independent else epochs * per_epoch
     for first in range(1, updates + 1, per_draw):
         drawn = min(per_draw, updates + 1 - first)
         if method.batch_size >= n:

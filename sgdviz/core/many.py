@@ -24,6 +24,7 @@ from sgdviz.core.training import estimate_seconds, train_chunks
 HELD_INDICES = 8_000_000
 # Each turn of a group draws about this many numbers for its seeds together.
 TURN_NUMBERS = 1_000_000
+MAX_TURN_UPDATES = 50_000
 MAX_LANES = 8192
 
 # The number of an update, and the positions from it on, of shape (updates, rates, seeds, 2).
@@ -61,7 +62,7 @@ def many_runs(
                 rows = slice(*np.searchsorted(kept, [first, first + len(points)]))
                 positions[rows, some_rates, some_seeds] = points[kept[rows] - first]
                 progress = (done + (first - 1 + len(points)) / updates) / len(groups)
-            if time.perf_counter() - reported > pace.CHUNK_SECONDS:
+            if time.perf_counter() - reported > pace.CHUNK_SECONDS / 2:
                 yield progress
                 reported = time.perf_counter()
     positions[:, :, distinct:] = positions[:, :, :1]
@@ -113,9 +114,8 @@ def _together(
     diverged = np.zeros(shape, dtype=bool)
     # A whole array of rates, since NumPy multiplies equal shapes faster than it broadcasts.
     lane_rates = np.repeat(rates[:, None], len(seeds), axis=1)
-    per_turn = max(1, min(TURN_NUMBERS // (len(seeds) * min(method.batch_size, objective.n)), 50_000))
-    if method.batch_size >= objective.n:
-        per_turn = 50_000
+    drawn_per_update = len(seeds) * method.batch_size if method.batch_size < objective.n else 1
+    per_turn = max(1, min(TURN_NUMBERS // drawn_per_update, MAX_TURN_UPDATES))
     per_stretch = pace.per_chunk(pace.lane_update_seconds(objective, method, diverged.size))
     streams = [
         draw_batches(objective.n, method, np.random.default_rng(seed), updates, per_turn) for seed in seeds

@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.core.data import Floats, Ints, Lanes
 
 # Arrays of this many floats stay in the processor's cache, and memory does not grow with the data.
-SLICE = 8192
+SLICE = 16_000
 
 
 def slices(count: int, width: int = SLICE) -> Iterator[slice]:

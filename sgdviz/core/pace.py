@@ -9,7 +9,7 @@ from sgdviz.core.method import Method
 from sgdviz.core.objective import Objective
 from sgdviz.core.optimizers import OPTIMIZERS
 
-CHUNK_SECONDS = 0.006
+CHUNK_SECONDS = 0.01
 # Fewer updates than this do not repay the fixed price of running in blocks.
 FEWEST_FOR_BLOCKS = 2048
 CACHED_RECORDS = 200_000
@@ -21,7 +21,7 @@ def mean_batch(n: int, method: Method) -> float:
 
 def _draw_seconds(n: int) -> float:
     """Choosing one record, which is dearer once the data outgrows the cache."""
-    return 1.2e-8 if n <= CACHED_RECORDS else 2.5e-8
+    return 1.6e-8 if n <= CACHED_RECORDS else 3e-8
 
 
 def first_draw_seconds(n: int, method: Method) -> float:
@@ -50,21 +50,26 @@ def runs_in_blocks(objective: Objective, method: Method) -> bool:
     )
 
 
-def update_seconds(objective: Objective, method: Method) -> float:
-    """One update of a single run."""
+def float_update_seconds(objective: Objective, method: Method) -> float:
+    """One update of a single run on plain floats."""
     rule = 1 + OPTIMIZERS[method.optimizer].remembers
-    if runs_in_blocks(objective, method):
-        return batch_seconds(objective, method) + 2.5e-8 * rule
     records = 1 if has_summary(objective, method) else min(mean_batch(objective.n, method), SMALL_BATCH)
-    python = 3e-7 * rule + 2.5e-7 * records
+    python = 6e-7 * rule + 5e-7 * records
     return batch_seconds(objective, method) + gradient_seconds(objective, method) + python
+
+
+def update_seconds(objective: Objective, method: Method) -> float:
+    """One update of a long single run."""
+    if runs_in_blocks(objective, method):
+        return batch_seconds(objective, method) + 4e-8 * (1 + OPTIMIZERS[method.optimizer].remembers)
+    return float_update_seconds(objective, method)
 
 
 def lane_update_seconds(objective: Objective, method: Method, lanes: int) -> float:
     """One update of that many lanes, once their batches are drawn."""
     rule = 1 + OPTIMIZERS[method.optimizer].remembers
-    calls = 6e-6 * rule + (4e-6 if has_summary(objective, method) else 2e-5)
-    return calls + lanes * (gradient_seconds(objective, method) + 6e-9 * rule)
+    calls = 8e-6 * rule + (8e-6 if has_summary(objective, method) else 3e-5)
+    return calls + lanes * (gradient_seconds(objective, method) + 1.2e-8 * rule)
 
 
 def per_chunk(seconds_each: float) -> int:

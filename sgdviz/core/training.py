@@ -55,9 +55,12 @@ def estimate_seconds(objective: Objective, method: Method, updates: int) -> floa
     """Roughly how long a run will take."""
     if not updates:
         return 0.0
-    return (
-        1e-4 + pace.first_draw_seconds(objective.n, method) + updates * pace.update_seconds(objective, method)
-    )
+    head = min(updates, pace.FEWEST_FOR_BLOCKS)
+    seconds = 2e-4 + pace.first_draw_seconds(objective.n, method)
+    seconds += head * pace.float_update_seconds(objective, method)
+    if updates > head:
+        seconds += 2e-3 + (updates - head) * pace.update_seconds(objective, method)
+    return seconds
 
 
 def _on_floats(

@@ -17,11 +17,10 @@ class Logistic(Model):
         records=1000, noise=1.0, true=(1.5, 1.0), x_range=(-3.0, 3.0), start=(-2.0, -2.0), lr=0.3, steps=200
     )
     classifies = True
-    record_seconds = 8e-9
+    record_seconds = 1.2e-8
 
     def predict(self, w: Lanes, b: Lanes, x: Floats) -> Floats:
-        # The sigmoid, in a form that cannot overflow.
-        return np.asarray(0.5 + 0.5 * np.tanh(0.5 * (w * x + b)))
+        return np.exp(-_softplus(-(w * x + b)))
 
     def loss(self, w: Lanes, b: Lanes, x: Floats, y: Floats) -> Floats:
         sign = 1 - 2 * y
@@ -29,7 +28,10 @@ class Logistic(Model):
 
     def gradient(self, w: Lanes, b: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
         x, y = record
-        error = 0.5 * maths.tanh(0.5 * w * x + 0.5 * b) + (0.5 - y)
+        try:
+            error = 1.0 / (1.0 + maths.exp(-w * x - b)) - y
+        except OverflowError:  # math raises where NumPy gives inf, and so ŷ = 0
+            error = -y
         return error * x, error
 
     def curvature(self, w: float, b: float, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:

@@ -21,7 +21,7 @@ class Wave(Model):
     b_label = "amplitude b"
     centres = False
     convex = False
-    record_seconds = 3e-8
+    record_seconds = 4e-8
 
     def predict(self, w: Lanes, b: Lanes, x: Floats) -> Floats:
         return np.asarray(b * np.sin(w * x))
