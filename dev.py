@@ -12,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -60,12 +61,12 @@ def missing_system_packages(command: str) -> list[str]:
     known = subprocess.run(["/sbin/ldconfig", "-p"], capture_output=True, text=True).stdout.split()
     missing = [package for package, library in QT_LIBRARIES.items() if library not in known]
     missing += [package for package, name in PROGRAMS.get(command, {}).items() if not shutil.which(name)]
-    # Debian's own Python comes without the module that puts pip into a new environment.
-    if (
-        not PYTHON.exists()
-        and subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode
-    ):
-        missing.append(f"python3.{sys.version_info.minor}-venv")
+    # Debian's own Python comes without the means to put pip into an environment, or itself into a build.
+    python = f"python3.{sys.version_info.minor}"
+    if not find_spec("ensurepip"):
+        missing.append(f"{python}-venv")
+    if command == "build" and sys.base_prefix == "/usr" and f"lib{python}.so.1.0" not in known:
+        missing.append(f"lib{python}")
     return missing
 
 
