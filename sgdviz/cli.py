@@ -112,6 +112,8 @@ def _print_table(scene: Scene, json: bool) -> None:
 def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespace) -> None:
     from sgdviz.export.formats import export
 
+    if options.file and options.output.resolve() == options.file.resolve():
+        raise ValueError(f"{options.output} is the file that is being read; choose another name")
     home = lesson.scenes[index]
     if any(
         SETTINGS[name].group != "picture" and getattr(scene, name) != getattr(home, name)

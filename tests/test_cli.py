@@ -105,6 +105,7 @@ def test_a_million_records(capsys):
         ("--size big", "--size"),
         ("table --colour red", "--colour"),
         ("export", "-o"),
+        ("export {table} -o {table}", "is the file that is being read"),
         ("export -o race.doc", "must end in one of"),
     ],
 )

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from sgdviz.export.work import ExportError, Work
@@ -120,7 +120,7 @@ def _paint(widget: QWidget, painter: QPainter) -> None:
     painter.save()
     painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
     if isinstance(widget, Panel):
-        widget.paint_part(painter, widget.rect())
+        widget.paint_part(painter, QRegion(widget.rect()))
     elif isinstance(widget, Landscape):
         painter.fillRect(widget.rect(), QColor(widget.look.theme.card))
         painter.scale(widget.look.scale, widget.look.scale)
@@ -128,7 +128,7 @@ def _paint(widget: QWidget, painter: QPainter) -> None:
         for item in widget.scene().items(Qt.SortOrder.AscendingOrder):
             if isinstance(item, MarksItem):
                 painter.save()
-                item.paint(painter)
+                item.draw(painter)
                 painter.restore()
     elif isinstance(widget, QLabel):
         painter.setFont(widget.font())

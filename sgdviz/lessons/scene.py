@@ -169,7 +169,8 @@ class Scene:
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():
-            object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
+            if (value := getattr(self, setting.name)) is not setting.default:
+                object.__setattr__(self, setting.name, setting.check(value))
         clocks = [name for name in CLOCKS if getattr(self, name) is not None]
         if len(clocks) > 1:
             raise SettingError(clocks[1], f"cannot go with {clocks[0]}: a race has one clock")

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -82,11 +81,11 @@ def paint_axes(
     widest = max((text_width(tick.text) for tick in ticks(frame.x, 8)), default=0)
     for tick in own_x_ticks or ticks(frame.x, int(box.width() / max(widest + 40, 90))):
         half = text_width(tick.text) / 2
-        x = float(frame.across(np.array(tick.value)))
+        x = frame.across(tick.value)
         if x + half <= area.right():
             write(painter, tick.text, x, box.bottom() + 19, theme.muted, CENTRE)
     for tick in own_y_ticks or y_ticks(frame.y, box.height()):
-        y = float(frame.down(np.array(tick.value)))
+        y = frame.down(tick.value)
         if y - TEXT / 2 >= area.top() - 3:
             write(painter, tick.text, box.left() - _TICK_GAP, y, theme.muted, RIGHT)
     write(painter, elided(x_title, box.width()), box.center().x(), box.bottom() + 48, theme.text, CENTRE)

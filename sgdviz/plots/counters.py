@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from sgdviz.core.batches import records_after
 from sgdviz.lessons.scene import MAX_RUNS
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.panel import Panel, place
 from sgdviz.plots.shapes import draw_marker, draw_plate
 from sgdviz.plots.text import RIGHT, elided, font, text_width, write
@@ -19,6 +20,7 @@ from sgdviz.race.standings import Standing
 _HEADING = 40
 _LEFT = 16
 _NAME_LEFT = 50
+_CAPTION_ROOM = 150
 _MOST_FILLING_UPDATES = 60
 
 
@@ -35,7 +37,9 @@ class Counters(Panel):
         self.shows_selection = False
         self._moment: Moment | None = None
         self._arranged: object = None
-        self._rows: object = None
+        self._troubles: object = None
+        self._filled: dict[int, float | None] = {}
+        self._progress = ""
         self._labels = [QLabel(self) for _ in range(MAX_RUNS)]
         for label in self._labels:
             label.setTextFormat(Qt.TextFormat.PlainText)
@@ -50,16 +54,29 @@ class Counters(Panel):
 
     def display(self, moment: Moment) -> None:
         self._moment = moment
-        if self._arranged != (arranged := (moment.plan, self.look, self.size())):
+        plan = moment.plan
+        runs = [(run.name, run.look, run.visible, run.method.batch_size, run.updates) for run in plan.runs]
+        if self._arranged != (arranged := (runs, plan.selected, plan.problem, self.look, self.size())):
             self._arranged = arranged
-            self._arrange(moment.plan)
+            self._arrange(plan)
             self.update()
         for label, standing in zip(self._labels, moment.standings, strict=False):
             label.setText(f"{standing.records_read:,}")
-        if self._rows != (rows := [(each.state, self._filling(moment, each)) for each in moment.standings]):
-            self._rows = rows
+        if self._troubles != (
+            troubles := [each.state and (each.state, each.remedy) for each in moment.standings]
+        ):
+            self._troubles = troubles
             self.update()
-        self.update(0, 0, self.width(), self.look.pixels(_HEADING))
+        before, self._filled = (
+            self._filled,
+            {run: self._filling(moment, each) for run, each in enumerate(moment.standings)},
+        )
+        for run, filled in self._filled.items():
+            if filled != before.get(run):
+                self.update_part(self._bar(plan, run).adjusted(-1, -1, 1, 1))
+        if self._progress != (progress := _progress(moment)):
+            self._progress = progress
+            self.update_part(QRectF(0, 0, self.area.width() - _CAPTION_ROOM, _HEADING))
 
     def _arrange(self, plan: Plan) -> None:
         for index, label in enumerate(self._labels):
@@ -80,6 +97,11 @@ class Counters(Panel):
         height = row_height(len(plan.runs))
         return QRectF(0, _HEADING + index * height, self.area.width(), height)
 
+    def _bar(self, plan: Plan, index: int) -> QRectF:
+        return QRectF(
+            _NAME_LEFT, self._row(plan, index).bottom() - 5, self.area.width() - _NAME_LEFT - _LEFT + 4, 5
+        )
+
     def _text_end(self, plan: Plan, index: int) -> float:
         """Where the run's counter will begin once it is at its longest."""
         run = plan.runs[index]
@@ -90,25 +112,21 @@ class Counters(Panel):
         if (moment := self._moment) is None:
             return
         theme, right = self.theme, self.area.width() - _LEFT + 4
-        write(painter, _progress(moment), _LEFT, _HEADING / 2, theme.muted, steady=True)
-        write(painter, "records read", right, _HEADING / 2, theme.muted, RIGHT)
-        if self.dirty.bottom() <= _HEADING + 1 / self.look.scale:
-            return
+        write(painter, self._progress, _LEFT, _HEADING / 2, theme.muted, steady=True)
+        if self.dirty.right() > self.area.width() - _CAPTION_ROOM + 2:
+            write(painter, "records read", right, _HEADING / 2, theme.muted, RIGHT)
         for index, standing in enumerate(moment.standings):
             row = self._row(moment.plan, index)
             painter.fillRect(QRectF(_LEFT, row.top() + 1, right - _LEFT, 1), theme.rule)
-            if self.shows_selection and index == moment.plan.selected and len(moment.standings) > 1:
-                draw_plate(painter, QRectF(2, row.top() + 12, 5, row.height() - 22), theme.accent, 2.5)
-            self._paint_run(painter, standing, row, self._text_end(moment.plan, index) - _NAME_LEFT - 8)
-            if (filled := self._filling(moment, standing)) is not None:
-                bar = QRectF(_NAME_LEFT, row.bottom() - 5, right - _NAME_LEFT, 5)
+            if self.touches(row.adjusted(0, 3, 0, -8)):
+                if self.shows_selection and index == moment.plan.selected and len(moment.standings) > 1:
+                    draw_plate(painter, QRectF(2, row.top() + 12, 5, row.height() - 22), theme.accent, 2.5)
+                self._paint_run(painter, standing, row, self._text_end(moment.plan, index) - _NAME_LEFT - 8)
+            if (filled := self._filled[index]) is not None:
+                bar = self._bar(moment.plan, index)
                 draw_plate(painter, bar, theme.rule, 2.5)
-                draw_plate(
-                    painter,
-                    QRectF(bar.topLeft(), bar.size()).adjusted(0, 0, (filled - 1) * bar.width(), 0),
-                    theme.runs[standing.run.look],
-                    2.5,
-                )
+                bar.setWidth(filled * bar.width())
+                draw_plate(painter, bar, theme.runs[standing.run.look], 2.5)
 
     def _paint_run(self, painter: QPainter, standing: Standing, row: QRectF, room: float) -> None:
         theme, run = self.theme, standing.run
@@ -141,6 +159,7 @@ class Counters(Panel):
         filled = round(standing.batch_filled(moment.position), 3)
         return filled if filled or moment.position < plan.clock.length else None
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._moment is None:
             return

@@ -1,6 +1,9 @@
 """The quiet half of the scoreboard: a small table of where each run stands."""
 
+from itertools import accumulate
+
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -16,8 +19,9 @@ from sgdviz.race.numbers import fixed
 
 _ROW = 28
 _LEFT = 16
+_MARKERS = 42
 _MOST_RECORDS_AT_ONCE = 2_000
-_COLUMNS = {"update": 1.15, "epoch": 1.1, "w": 1.05, "b": 1.05, "cost": 1.05, "path": 1.0}
+_COLUMNS = {"update": 1.15, "epoch": 1.15, "w": 1.05, "b": 1.05, "cost": 1.0, "path": 1.0}
 
 Points = tuple[Objective, tuple[Point, ...]]
 
@@ -27,6 +31,7 @@ class Details(Panel):
         super().__init__(look, parent)
         self.setAccessibleName("Scoreboard")
         self.rows: list[list[str]] = []
+        self._looks: list[int] = []
         self._moment: Moment | None = None
         self._costs: tuple[Points, list[float]] | None = None
         self._follower = Follower(jobs, "costs", _costs_at, self._on_costs)
@@ -59,22 +64,27 @@ class Details(Panel):
             for index, (point, cost) in enumerate(zip(self._costs[0][1], self._costs[1], strict=True)):
                 if index < len(standings) and (self._moment.playing or point == standings[index].point):
                     costs[index] = fixed(cost, 4)
-        self.rows = [each.figures(cost) for each, cost in zip(standings, costs, strict=True)]
-        self.update()
+        rows = [each.figures(cost) for each, cost in zip(standings, costs, strict=True)]
+        looks = [each.run.look for each in standings]
+        if looks != self._looks:
+            self.update()
+        elif changed := [row for row, cells in enumerate(rows, start=1) if cells != self.rows[row - 1]]:
+            top, bottom = 4 + changed[0] * _ROW, 4 + (changed[-1] + 1) * _ROW
+            self.update_part(QRectF(_MARKERS, top, self.area.width(), bottom - top))
+        self.rows, self._looks = rows, looks
 
     def paint(self, painter: QPainter) -> None:
-        if self._moment is None:
-            return
-        theme = self.theme
-        unit = (self.area.width() - 2 * _LEFT - 20) / sum(_COLUMNS.values())
-        right = _LEFT + 24.0
-        for column, (heading, share) in enumerate(_COLUMNS.items()):
-            right += share * unit
-            write(painter, heading, right, 4 + _ROW / 2, theme.muted, RIGHT)
-            for row, cells in enumerate(self.rows, start=1):
-                write(painter, cells[column], right, 4 + (row + 0.5) * _ROW, theme.text, RIGHT, steady=True)
-        for row, run in enumerate(self._moment.plan.runs, start=1):
-            draw_marker(painter, theme, run.look, _LEFT + 13, 4 + (row + 0.5) * _ROW, 8)
+        theme, dirty = self.theme, self.dirty
+        unit = (self.area.width() - _MARKERS - _LEFT + 4) / sum(_COLUMNS.values())
+        rights = [_MARKERS + unit * share for share in accumulate(_COLUMNS.values())]
+        for row, cells in enumerate([list(_COLUMNS), *self.rows]):
+            middle = 4 + (row + 0.5) * _ROW
+            if not dirty.top() - _ROW / 2 + 2 < middle < dirty.bottom() + _ROW / 2 - 2:
+                continue
+            for right, cell in zip(rights, cells, strict=True):
+                write(painter, cell, right, middle, theme.text if row else theme.muted, RIGHT, steady=row > 0)
+            if row and dirty.left() < _MARKERS - 2:
+                draw_marker(painter, theme, self._looks[row - 1], _LEFT + 11, middle, 8)
 
 
 def _costs_at(points: Points) -> list[float]:

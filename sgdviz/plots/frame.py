@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from sgdviz.core.data import Floats, Point
+
+Values = TypeVar("Values", float, Floats)
 
 # Qt's rasteriser works in fixed point, and draws nonsense or hangs far beyond this.
 _FAR = 1e7
@@ -18,10 +21,11 @@ class Axis:
     high: float
     log: bool = False
 
-    def share(self, values: Floats) -> Floats:
+    def share(self, values: Values) -> Values:
         """0 at the low end and 1 at the high end."""
         if self.log:
-            return np.asarray(np.log(np.maximum(values, 1e-300) / self.low) / math.log(self.high / self.low))
+            shares: Values = np.log(np.maximum(values, 1e-300) / self.low) / math.log(self.high / self.low)
+            return shares
         return (values - self.low) / (self.high - self.low)
 
     def value(self, share: float) -> float:
@@ -36,20 +40,21 @@ class Frame:
     x: Axis
     y: Axis
 
-    def across(self, values: Floats) -> Floats:
+    def across(self, values: Values) -> Values:
         return self.box.left() + self.box.width() * self.x.share(values)
 
-    def down(self, values: Floats) -> Floats:
+    def down(self, values: Values) -> Values:
         return self.box.bottom() - self.box.height() * self.y.share(values)
 
     def place(self, points: Floats) -> Floats:
         """Rows of data x and y as rows of design units."""
-        return np.clip(
-            np.stack([self.across(points[..., 0]), self.down(points[..., 1])], axis=-1), -_FAR, _FAR
-        )
+        spots = np.empty(points.shape)
+        spots[..., 0], spots[..., 1] = self.across(points[..., 0]), self.down(points[..., 1])
+        return np.maximum(np.minimum(spots, _FAR, out=spots), -_FAR, out=spots)
 
     def at(self, point: Point) -> QPointF:
-        return QPointF(*self.place(np.array(point, dtype=float)).tolist())
+        x, y = self.across(point[0]), self.down(point[1])
+        return QPointF(min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR))
 
     def data_at(self, spot: QPointF) -> Point:
         return (
@@ -72,13 +77,14 @@ class Frame:
 
 def clip_segments(segments: Floats, box: QRectF) -> tuple[Floats, np.typing.NDArray[np.intp]]:
     """The parts of the rows x0, y0, x1, y1 that lie in the box, and which rows they came from."""
-    low, high = np.array([box.left(), box.top()]), np.array([box.right(), box.bottom()])
-    tail, step = segments[:, :2], segments[:, 2:] - segments[:, :2]
-    safe = np.where(np.abs(step) < 1e-12, 1e-12, step)
-    first, second = (low - tail) / safe, (high - tail) / safe
-    near, far = np.minimum(first, second), np.maximum(first, second)
-    enter = np.maximum(np.maximum(near[:, 0], near[:, 1]), 0)
-    leave = np.minimum(np.minimum(far[:, 0], far[:, 1]), 1)
+    x, y = segments[:, 0], segments[:, 1]
+    across, down = segments[:, 2] - x, segments[:, 3] - y
+    enter, leave = np.zeros(len(x)), np.ones(len(x))
+    for start, step, low, high in ((x, across, box.left(), box.right()), (y, down, box.top(), box.bottom())):
+        pace = 1 / np.where(np.abs(step) < 1e-12, 1e-12, step)
+        first, second = (low - start) * pace, (high - start) * pace
+        np.maximum(enter, np.minimum(first, second), out=enter)
+        np.minimum(leave, np.maximum(first, second), out=leave)
     rows = np.flatnonzero(enter <= leave)
-    tail, step = tail[rows], step[rows]
-    return np.hstack([tail + enter[rows, None] * step, tail + leave[rows, None] * step]), rows
+    ends = [x + enter * across, y + enter * down, x + leave * across, y + leave * down]
+    return np.array([end[rows] for end in ends]).T, rows

@@ -1,9 +1,10 @@
 """A part of the stage that paints itself in design units."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.theme import Look, Theme
 
 
@@ -11,6 +12,7 @@ class Panel(QWidget):
     def __init__(self, look: Look, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.look = look
+        self._region = QRegion()
         self.dirty = QRectF()
         """The part that is being painted, so that `paint` can skip the rest."""
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -34,17 +36,28 @@ class Panel(QWidget):
     def spot(self, event: QMouseEvent) -> QPointF:
         return event.position() / self.look.scale
 
+    def update_part(self, part: QRectF) -> None:
+        self.update(self._pixels(part))
+
+    def touches(self, part: QRectF) -> bool:
+        """Whether any of it is being painted. Finer than `dirty`, which is one rectangle around it all."""
+        return self._region.intersects(self._pixels(part))
+
+    def _pixels(self, part: QRectF) -> QRect:
+        return QRectF(part.topLeft() * self.look.scale, part.size() * self.look.scale).toAlignedRect()
+
     def paint(self, painter: QPainter) -> None:
         raise NotImplementedError
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.paint_part(painter, event.rect())
+            self.paint_part(painter, event.region())
 
-    def paint_part(self, painter: QPainter, pixels: QRect) -> None:
-        part = QRectF(pixels)
+    def paint_part(self, painter: QPainter, pixels: QRegion) -> None:
+        self._region, part = pixels, QRectF(pixels.boundingRect())
         self.dirty = QRectF(part.topLeft() / self.look.scale, part.size() / self.look.scale)
-        painter.fillRect(pixels, QColor(self.ground))
+        painter.fillRect(part, QColor(self.ground))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(self.look.scale, self.look.scale)
         self.paint(painter)

@@ -1,6 +1,7 @@
 """Markers, lines and arrows."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 
 from sgdviz.core.data import Floats
+from sgdviz.plots.stamps import stamp
 from sgdviz.plots.theme import Theme
 
 _CORNERS = (
@@ -22,6 +24,7 @@ _CORNERS = (
         for turn, reach in enumerate((1.4, 0.65) * 5)
     ),
 )
+_FEW = 8
 MARKER_REACH = 1.4
 """How far past its radius the most pointed marker goes."""
 
@@ -30,18 +33,37 @@ def is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
-def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
+@lru_cache(maxsize=256)
+def pen(colour: str, width: float, dashed: bool = False) -> QPen:
+    """Shared, so not to be altered."""
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     cap = Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap
     return QPen(QColor(colour), width, style, cap, Qt.PenJoinStyle.RoundJoin)
 
 
+@lru_cache(maxsize=64)
+def _flat_pen(colour: str, width: float) -> QPen:
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+
+
+@lru_cache(maxsize=64)
+def _outline(look: int, radius: float) -> QPolygonF:
+    return QPolygonF([QPointF(radius * across, radius * down) for across, down in _CORNERS[look]])
+
+
 def draw_marker(painter: QPainter, theme: Theme, look: int, x: float, y: float, radius: float = 9) -> None:
     """A run's own shape in its own colour, with a rim that parts it from whatever is below."""
-    outline = QPolygonF([QPointF(x + radius * across, y + radius * down) for across, down in _CORNERS[look]])
     painter.setPen(pen(theme.card, min(1.6, radius / 4)))
     painter.setBrush(QColor(theme.runs[look]))
-    painter.drawPolygon(outline)
+    painter.drawPolygon(_outline(look, radius).translated(x, y))
+
+
+def draw_markers(painter: QPainter, theme: Theme, look: int, spots: Floats, radius: float) -> None:
+    if is_raster(painter):
+        stamp(painter, spots, MARKER_REACH * radius + 1, draw_marker, theme, look, 0, 0, radius)
+    else:
+        for x, y in spots.tolist():
+            draw_marker(painter, theme, look, x, y, radius)
 
 
 def draw_plate(painter: QPainter, box: QRectF, colour: str | QColor, radius: float = 6) -> None:
@@ -62,7 +84,7 @@ def segments_of(points: Floats) -> Floats:
 
 
 def draw_segments(
-    painter: QPainter, segments: Floats, colour: str | QColor, width: float, joint: float | None = None
+    painter: QPainter, segments: Floats, colour: str, width: float, joint: float | None = None
 ) -> None:
     """Lines with a disc of diameter `joint` (by default their width) at each end point."""
     if not len(segments):
@@ -70,7 +92,7 @@ def draw_segments(
     joint = width if joint is None else joint
     if is_raster(painter):
         # Qt strokes a round cap eight times slower than it draws a flat one and a dot.
-        painter.setPen(QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
+        painter.setPen(_flat_pen(colour, width))
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(segments))
         lines.ndarray()[:] = segments
@@ -92,10 +114,17 @@ def _joined(segments: Floats) -> QPainterPath:
     return path
 
 
-def draw_dots(painter: QPainter, points: Floats, colour: str | QColor, diameter: float) -> None:
-    if len(points):
-        painter.setPen(pen(colour, diameter))
-        painter.drawPointsNp(np.ascontiguousarray(points[:, 0]), np.ascontiguousarray(points[:, 1]))  # type: ignore[arg-type]
+def draw_dots(painter: QPainter, points: Floats, colour: str, diameter: float) -> None:
+    if is_raster(painter) and len(points) > _FEW:
+        stamp(painter, points, diameter / 2, _draw_dot, colour, diameter)
+    else:
+        for x, y in points.tolist():
+            _draw_dot(painter, colour, diameter, x, y)
+
+
+def _draw_dot(painter: QPainter, colour: str, diameter: float, x: float = 0, y: float = 0) -> None:
+    painter.setPen(pen(colour, diameter))
+    painter.drawPoint(QPointF(x, y))
 
 
 def polygon(points: Floats) -> QPolygonF:
@@ -104,7 +133,7 @@ def polygon(points: Floats) -> QPolygonF:
     return result
 
 
-def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str | QColor, width: float) -> None:
+def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
     shaft = QLineF(tail, tip)
     if shaft.length() < 1:
         return

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sgdviz.plots.counters import Counters
 from sgdviz.plots.details import Details
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.header import Header
 from sgdviz.plots.landscape.view import Landscape
 from sgdviz.plots.panel import Panel, draw_card, place
@@ -45,6 +46,7 @@ class Stage(Panel):
         self._navigation: QWidget | None = None
         self._cards: list[QRectF] = []
         self._shape: object = None
+        self._held = False
         self.counters.edited.connect(self.edited)
 
     @property
@@ -85,8 +87,18 @@ class Stage(Panel):
             part.set_look(look)
         self.redraw()
 
+    @contextmanager
+    def redrawn_once(self) -> Iterator[None]:
+        """For several changes of size and look in a row."""
+        self._held = True
+        try:
+            yield
+        finally:
+            self._held = False
+            self.redraw()
+
     def redraw(self) -> None:
-        if self.moment is not None:
+        if self.moment is not None and not self._held:
             self.display(self.moment)
 
     def display(self, moment: Moment) -> None:
@@ -168,10 +180,11 @@ class Stage(Panel):
                 painter, title, side.left() + 24, side.top() + 30, self.theme.text, size=LARGE_TEXT, bold=True
             )
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
-            self.redraw()
+            guarded(self.redraw)()
         return super().event(event)

@@ -9,6 +9,8 @@ from sgdviz.files import resource
 from sgdviz.plots.theme import TEXT
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+# Steady digits share one width, so numbers of one shape need measuring only once.
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 @cache
@@ -31,15 +33,20 @@ def font(size: int = TEXT, bold: bool = False, steady: bool = False) -> QFont:
     return result
 
 
+@cache
+def _metrics(size: int, bold: bool, steady: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold, steady))
+
+
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: int = TEXT, bold: bool = False, steady: bool = False) -> float:
-    return QFontMetricsF(font(size, bold, steady)).horizontalAdvance(text)
+    return _metrics(size, bold, steady).horizontalAdvance(text)
 
 
 def elided(text: str, room: float, size: int = TEXT, bold: bool = False) -> str:
     if text_width(text, size, bold) <= room:
         return text
-    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return _metrics(size, bold, False).elidedText(text, Qt.TextElideMode.ElideRight, room)
 
 
 def wrapped(text: str, room: float, size: int = TEXT, bold: bool = False) -> list[str]:
@@ -74,5 +81,5 @@ def write(
     """One line whose middle is at height y, and whose left end, centre or right end is at x."""
     painter.setFont(font(size, bold, steady))
     painter.setPen(QColor(colour))
-    shift = align * text_width(text, size, bold, steady) if align else 0
+    shift = align * text_width(text.translate(_ZEROS) if steady else text, size, bold, steady) if align else 0
     painter.drawText(QPointF(x - shift, y + 0.364 * size), text)

@@ -24,6 +24,11 @@ class Moment:
     def plan(self) -> Plan:
         return self.race.plan
 
+    @property
+    def still(self) -> bool:
+        """Nothing is moving, so there is time to read."""
+        return not (self.playing or self.dragging)
+
     @cached_property
     def standings(self) -> list[Standing]:
         return standings_at(self.race, self.position)

@@ -7,7 +7,9 @@ from decimal import ROUND_FLOOR, Decimal
 
 def tidy(text: str) -> str:
     """A formatted number with a true minus sign and a short exponent: 4.28e-05 becomes 4.28e−5."""
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−")
+    if "e" in text:
+        text = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)
+    return text.replace("-", "−")
 
 
 def short(value: float, digits: int = 6) -> str:

@@ -49,6 +49,10 @@ class Plan:
         """All that the paths depend on: plans that agree in it differ only in how they are shown."""
         return self.problem, self.clock, self.start, self.scene.seed, *(run.method for run in self.runs)
 
+    def training_of(self, run: int) -> tuple[object, ...]:
+        """All that one run's path depends on."""
+        return self.problem, self.start, self.scene.seed, self.runs[run].method, self.runs[run].updates
+
     @property
     def rests_at(self) -> float:
         """Where playing stops by itself, and where an exported picture stands."""
@@ -107,10 +111,11 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
         "start": (0, 0) if problem.columns and model.centres else model.defaults.start,
         scene.clock: model.defaults.steps,
     }
-    scene = scene.changed(
-        **problem.settings,
-        **{name: value for name, value in defaults.items() if getattr(scene, name) is None},
-    )
+    missing = {
+        name: value for name, value in (defaults | problem.settings).items() if getattr(scene, name) is None
+    }
+    if any(value is not None for value in missing.values()) or scene.table is not problem.columns:
+        scene = scene.changed(**missing | {"table": problem.columns})
     if scene.selected is None:
         found = families(methods_of(scene, n), n)
         scene = scene.changed(selected=found.index(MINI_BATCH) + 1 if MINI_BATCH in found else 1)

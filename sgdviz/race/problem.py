@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,12 @@ from sgdviz.core.objective import BestFit, Objective
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
 from sgdviz.lessons.source import read_table
+from sgdviz.race.jobs import aside
 from sgdviz.race.numbers import short
 
 # Each model's own learning rate works on data up to this stiff.
 _STIFFNESS_LIMIT = 8
+_MOST_RECORDS_IN_ONE_TURN = 200_000
 _MODEL_DEFAULTS = ("records", "noise", "true", "x_range")
 DATA_SETTINGS = (
     "model",
@@ -88,6 +91,13 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     if isinstance(columns, Path):
         columns = yield from read_table(columns, scene.x, scene.y, scene.sheet)
     settings = _data_settings(scene, columns)
+    build = partial(_build, scene, columns, settings)
+    if (len(columns.x) if columns else settings["records"]) <= _MOST_RECORDS_IN_ONE_TURN:
+        return build()
+    return (yield from aside(build))
+
+
+def _build(scene: Scene, columns: Columns | None, settings: dict[str, Any]) -> Problem:
     model = MODELS[settings["model"]]
     classes = None
     if columns is None:
@@ -97,15 +107,12 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
         y, classes = columns.labels()
     else:
         x, y, classes = columns.x, columns.y, columns.classes
-    yield 1.0
 
     scaling = None
     if settings["scale"]:
         x, scaling = standardise(x, centre=model.centres)
     objective = Objective(model.name, x, y)
-    yield 1.0
     best_fit = objective.best_fit
-    yield 1.0
     # Cached from here on, which spares the GUI thread a pass over the data.
     _ = objective.hessian
     squares = objective.sample(100_000).x ** 2

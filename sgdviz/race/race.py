@@ -65,12 +65,27 @@ class Race:
     def empty(cls, plan: Plan) -> "Race":
         return cls(plan, tuple(Track(plan.start, run.updates) for run in plan.runs))
 
+    def changed_to(self, plan: Plan) -> "Race":
+        """An empty race but for the finished runs that the two plans share."""
+        done: dict[object, Track | None] = {
+            self.plan.training_of(run): track for run, track in enumerate(self.tracks) if track.complete
+        }
+        tracks = (
+            done.pop(plan.training_of(index), None) or Track(plan.start, run.updates)
+            for index, run in enumerate(plan.runs)
+        )
+        return Race(plan, tuple(tracks))
+
+    @property
+    def unfinished(self) -> list[int]:
+        return [run for run, track in enumerate(self.tracks) if not track.complete]
+
     def record(self, stretch: Stretch) -> None:
         self.tracks[stretch.run].extend(stretch)
 
     @property
     def complete(self) -> bool:
-        return all(track.complete for track in self.tracks)
+        return not self.unfinished
 
     @property
     def computed(self) -> float:

@@ -1,6 +1,6 @@
 """A race as it is computed: stretches of its runs, which advance together on the clock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,9 +21,11 @@ class Stretch:
         return self.chunk.first + len(self.chunk.points) - 1
 
 
-def stretches(plan: Plan) -> Iterator[Stretch]:
-    """Always advances the run that is furthest behind."""
-    trainers = {index: stretches_of_run(plan, index) for index in range(len(plan.runs))}
+def stretches(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[Stretch]:
+    """Of these runs, or of all. It always advances the one that is furthest behind."""
+    trainers = {
+        index: stretches_of_run(plan, index) for index in (range(len(plan.runs)) if runs is None else runs)
+    }
     reached = dict.fromkeys(trainers, 0.0)
     while reached:
         index = min(reached, key=reached.__getitem__)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sgdviz.core.data import Point
 from sgdviz.lessons.scene import Scene
@@ -57,12 +57,6 @@ class Desk(QWidget):
             "Export progress", self._place_floating, self, ("Cancel", self.export_cancelled.emit)
         )
         self._notices = [self.progress, self.export_progress, self.notice]
-        column = QVBoxLayout(self)
-        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.stage, stretch=1)
-        column.addWidget(self.bar)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         director.changed.connect(self._on_moment_changed)
@@ -73,9 +67,18 @@ class Desk(QWidget):
         self.stage.edited.connect(session.change)
         self.stage.landscape.start_moved.connect(self._on_start_moved)
         self.stage.landscape.steered.connect(self._place_floating)
-        self.set_look(look)
+        self._set_look(look)
 
-    def set_look(self, look: Look) -> None:
+    def fit(self, width: int, height: int, look: Look) -> None:
+        with self.stage.redrawn_once():
+            if look != self.look:
+                self._set_look(look)
+            self.setGeometry(0, 0, width, height)
+            self.stage.setGeometry(0, 0, width, height - self.bar.height())
+            self.bar.setGeometry(0, self.stage.height(), width, self.bar.height())
+        self._place_floating()
+
+    def _set_look(self, look: Look) -> None:
         self.look = look
         sheet = style_sheet(look)
         # Not on the whole desk: the stage paints itself, and a style sheet would slow its labels.
@@ -154,6 +157,3 @@ class Desk(QWidget):
             self._fit.adjustSize()
             corner = landscape.mapTo(self, QPoint(landscape.width(), landscape.height()))
             self._fit.move(corner - QPoint(self._fit.width(), self._fit.height()))
-
-    def resizeEvent(self, event: object) -> None:
-        self._place_floating()

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.theme import THEMES, Look
 from sgdviz.window import commands
+from sgdviz.window.contents import Contents
 from sgdviz.window.controls.settings import SettingsPanel
 from sgdviz.window.desk import Desk
 from sgdviz.window.dialogs import Dialogs
@@ -36,7 +38,6 @@ class MainWindow(QMainWindow):
         self._preferences = preferences = Preferences()
         self.theme = launch.theme or preferences.theme
         self._zoom = preferences.zoom
-        self._settings: SettingsPanel | None = None
         QApplication.setPalette(palette(THEMES[self.theme]))
         self.setWindowIcon(icon("sgdviz", ""))
         self.setMinimumSize(_SMALLEST)
@@ -53,13 +54,16 @@ class MainWindow(QMainWindow):
         self.exporter = Exporter(self.worker, self)
         self.dialogs = Dialogs(self)
         self.desk = Desk(
-            self._look(), self.worker, self.session, self.playback, self.document, self.director, self
+            self._look_for(self.width()),
+            self.worker,
+            self.session,
+            self.playback,
+            self.document,
+            self.director,
+            self,
         )
-        self.setCentralWidget(contents := QWidget(self))
-        self._row = QHBoxLayout(contents)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(0)
-        self._row.addWidget(self.desk, stretch=1)
+        self._contents = Contents(self.desk, self._look_for, self)
+        self.setCentralWidget(self._contents)
         self.presenting = Presenting(self, preferences)
         self.menus = menus_of(self)
         commands.install(self, self.menus)
@@ -112,12 +116,12 @@ class MainWindow(QMainWindow):
         self.theme = "light" if self.theme == "dark" else "dark"
         self._preferences.keep("theme", self.theme)
         QApplication.setPalette(palette(THEMES[self.theme]))
-        self._apply_look()
+        self._contents.arrange()
 
     def shift_zoom(self, notches: int) -> None:
         self._zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)]
         self._preferences.keep("zoom", self._zoom)
-        self._apply_look()
+        self._contents.arrange()
 
     def shut_down(self) -> None:
         """Unsaved changes that nobody was asked about are left for the next start."""
@@ -128,42 +132,40 @@ class MainWindow(QMainWindow):
         self.worker.stop()
         self.document.recovery.release()
 
-    def _look(self) -> Look:
-        taken = self._settings.width() if self._settings and not self._settings.isHidden() else 0
-        return Look.fitting(self.theme, self.width() - taken, self.height(), self._zoom)
-
-    def _apply_look(self) -> None:
-        if self._settings is not None:
-            self._settings.set_look(Look.fitting(self.theme, self.width(), self.height(), self._zoom))
-        if (look := self._look()) != self.desk.look:
-            self.desk.set_look(look)
+    def _look_for(self, width: int) -> Look:
+        return Look.fitting(self.theme, width, self.height(), self._zoom)
 
     @Slot(bool)
     def _on_settings_toggled(self, shown: bool) -> None:
-        if self._settings is None:
-            self._settings = SettingsPanel(self.session, self.files.choose_file, self)
-            self._row.addWidget(self._settings)
-        self._settings.setVisible(shown)
+        contents = self._contents
+        contents.settings = contents.settings or SettingsPanel(self.session, self.files.choose_file, contents)
+        contents.settings.setVisible(shown)
         if not shown:
             self.desk.setFocus()
-        self._apply_look()
+        contents.arrange()
 
     @Slot()
     def _on_document_changed(self) -> None:
         self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] – sgdviz")
         self.setWindowModified(self.document.modified)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenting.blank.setGeometry(self.rect())
-        self._apply_look()
+        if event.spontaneous() and self.desk.stage.moment is not None:
+            self._contents.stretch()
+        else:
+            self._contents.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
+    @guarded
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         self.files.take(event.mimeData())
 
+    @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_drop_lesson():
             event.ignore()

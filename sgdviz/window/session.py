@@ -148,7 +148,7 @@ class Session(QObject):
         if isinstance(result, Problem):
             self._on_loaded(result, self._loading)
         elif time.monotonic() - self._began > _QUIET_SECONDS:
-            self.progressed.emit(f"Loading the data… {result:.0%}")
+            self.progressed.emit(f"Reading the table… {result:.0%}" if result < 1 else "Preparing the data…")
 
     def _on_loaded(self, problem: Problem, scene: Scene) -> None:
         try:
@@ -184,8 +184,8 @@ class Session(QObject):
         self.refused.emit(message)
 
     def _train(self, plan: Plan) -> None:
-        self._incoming, self._began = Race.empty(plan), time.monotonic()
-        self._worker.submit("race", _bundled(stretches(plan)), self._on_stretches)
+        self._incoming, self._began = self._incoming.changed_to(plan), time.monotonic()
+        self._worker.submit("race", _bundled(stretches(plan, self._incoming.unfinished)), self._on_stretches)
 
     def _on_stretches(self, bundle: list[Stretch]) -> None:
         race = self._incoming

@@ -80,6 +80,8 @@ class Worker(QObject):
         self._waiting: dict[str, tuple[int, Callable[[Any], None], Callable[[str], None] | None]] = {}
         self._thread = _Thread(self)
         self._thread.produced.connect(self._on_produced, Qt.ConnectionType.QueuedConnection)
+        # Destroying a running QThread aborts the process, even if nobody thought to close the window.
+        self.destroyed.connect(self._thread.stop, Qt.ConnectionType.DirectConnection)
         self._thread.start()
 
     @property

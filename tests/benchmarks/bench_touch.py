@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,13 @@ def drags():
             )
 
 
+def drag_edge(app, width, height):
+    """Through the window manager, as a user's drag comes."""
+    app.window.windowHandle().resize(width, height)
+    while app.window.width() != width:
+        QApplication.processEvents()
+
+
 def responses(screen, complete_within):
     with opened(LONG, screen) as app:
         app.at_end()
@@ -67,9 +75,7 @@ def responses(screen, complete_within):
                 lambda share=share: app.window.playback.scrub(share) for share in (0.97, 0.5, 1, 0.9, 1)
             ],
             "Zooming": [lambda factor=factor: landscape.zoom(factor) for factor in (0.5, 0.5, 0.3, 0.3, 44)],
-            "Resizing": [
-                lambda less=less: app.window.resize(width - less, height - less) for less in (9, 60, 150, 0)
-            ],
+            "Resizing": [partial(drag_edge, app, width - less, height - less) for less in (9, 60, 150, 0)],
         }.items():
             first, whole = [], []
             for act in acts:
@@ -78,7 +84,7 @@ def responses(screen, complete_within):
                 QApplication.processEvents()
                 QApplication.sendPostedEvents()
                 first.append(time.perf_counter() - began)
-                run_until(lambda: landscape.settled)
+                run_until(lambda: app.settled)
                 whole.append(time.perf_counter() - began)
                 idle(0.2)
             yield Figure(

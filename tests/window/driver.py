@@ -63,8 +63,14 @@ class Driver:
     def notice(self):
         return self.window.desk.notice.text
 
+    @property
+    def settled(self):
+        return (
+            self.window.worker.idle and self.stage.landscape.settled and self.window.centralWidget().settled
+        )
+
     def rest(self):
-        wait_until(lambda: self.window.worker.idle and self.stage.landscape.settled)
+        wait_until(lambda: self.settled)
         return self
 
     def at_end(self):

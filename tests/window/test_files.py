@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import read_lesson, write_lesson
 from sgdviz.lessons.scene import Scene
+from sgdviz.plots.marks import Mark
 from sgdviz.plots.theme import THEMES
 from sgdviz.window.app import report_errors_to
 from sgdviz.window.dialogs.export import ExportDialog
@@ -208,6 +209,22 @@ def test_an_unexpected_error_is_logged_and_the_lecture_goes_on(launch, monkeypat
     wait_until(lambda: "ZeroDivisionError" in app.notice)
     assert "division by zero" in (data_folder() / "sgdviz.log").read_text()
     assert app.type("Steps value", "7").at_end().counters()["SGD"] == "7"
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.qt_log_ignore("Painter ended with", extend=True)
+def test_an_error_while_painting_is_a_notice_too(launch, monkeypatch):
+    app = launch().at_end()
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    report_errors_to(app.window)
+    app.stage.view.paint = lambda painter: 1 / 0
+    app.stage.landscape.overlay = lambda frame: [Mark("broken", frame.box, lambda painter: [][0])]
+    assert app.type("Steps value", "7").at_end().counters()["SGD"] == "7"
+    wait_until(lambda: "Something went wrong" in app.notice)
+    log = (data_folder() / "sgdviz.log").read_text()
+    assert "ZeroDivisionError" in log
+    assert "IndexError" in log
 
 
 @pytest.mark.parametrize(

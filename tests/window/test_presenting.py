@@ -1,5 +1,8 @@
 """A clicker alone runs the lesson."""
 
+import sys
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
@@ -135,3 +138,11 @@ def test_no_key_is_bound_twice_and_the_question_mark_lists_them(launch):
     listed = {label.text() for label in app.press("?").window.findChild(QDialog).findChildren(QLabel)}
     assert {command.text.replace("&", "").rstrip("…") for command in commands if command.keys} <= listed
     assert QKeySequence("PgDown").toString(QKeySequence.SequenceFormat.NativeText) in listed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the page gives the keys of Linux")
+def test_every_key_is_documented(launch):
+    page = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
+    for entries in launch().window.menus.values():
+        for command in (each for each in entries if isinstance(each, Command) and each.keys):
+            assert any(f"`{key.toString()}`" in page for key in bindings(command)), command.text

@@ -258,9 +258,16 @@ def test_a_long_job_says_so_gives_way_and_does_not_hold_up_closing(launch):
 
 
 def test_a_bad_value_typed_while_data_loads_does_not_stop_the_loading(launch):
-    app = launch().rest().click("Settings").type("Records", "500,000").type("Noise", "loud")
+    app = launch().rest().click("Settings").type("Records", "500,000").type("Noise in y", "loud")
     assert "noise must be a number" in app.notice
     assert app.rest().scene.records == 500_000
+
+
+def test_after_an_edge_is_dragged_the_stage_is_laid_out_for_the_new_size(launch):
+    app = launch().at_end()
+    app.window.windowHandle().resize(1024, 768)
+    wait_until(lambda: app.window.width() == 1024)
+    assert (pixels(app.rest().window) == pixels(launch(size=(1024, 768)).at_end().window)).mean() > 0.98
 
 
 def test_counters_past_32_bits(launch):

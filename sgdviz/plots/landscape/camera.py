@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from sgdviz.core.data import Floats
+from sgdviz.core.data import Floats, Point
 from sgdviz.plots.axes import BOTTOM_MARGIN, left_margin
 from sgdviz.plots.frame import Frame
 from sgdviz.plots.landscape.close_up import clearest_box, steady_region
@@ -12,6 +12,7 @@ from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region, axis_stretch, healthy_points, valley_bottom, whole_race
 
 _LEAST_MAGNIFICATION = 1.8
+_CELLS = 512
 _WIDEST = 1e17
 
 
@@ -26,6 +27,7 @@ class Camera:
         self._valley: Region | None = None
         self._subject: object = None
         self._state: object = None
+        self._ground: object = None
 
     def steer(self, region: Region) -> None:
         if max(region.w_high - region.w_low, region.b_high - region.b_low) < _WIDEST:
@@ -42,13 +44,22 @@ class Camera:
             self.refit()
         if self._state == (race, race.complete, moment.dragging, area, self._region):
             return False
+        if (
+            moment.dragging
+            and self.main
+            and self._ground == (area, self._region)
+            and not self._buries(plan.start)
+        ):
+            self._state = None
+            return False
         lost = self.main is not None and not region_of(self.main).holds(plan.start)
         if self._region is None or (lost and not self.steered and not moment.dragging):
             self._region = whole_race(race)
         self._state = race, race.complete, moment.dragging, area, self._region
 
+        self._ground = area, self._region
         stretch = axis_stretch(plan.problem)
-        before, self.main = self.main, self._main_frame(area, self._region, stretch)
+        self.main = self._main_frame(area, self._region, stretch)
         self.paths = _filled_in(self.main.place(healthy_points(race, 0)))
         if not (moment.dragging and self._valley):
             valley = valley_bottom(race)
@@ -58,16 +69,12 @@ class Camera:
             return True
         vital = self.main.place(np.array([plan.start, self._valley.centre]))
         box = clearest_box(self.main, self.paths, vital, self.close_up.box if self.close_up else None)
-        if (
-            moment.dragging
-            and self.close_up
-            and before == self.main
-            and not self.close_up.box.contains(*vital[0])
-        ):
-            box = self.close_up.box
         frame = frame_of(box, self._valley.filling(box.width(), box.height(), stretch))
         self.close_up = frame if _scale(frame) >= _LEAST_MAGNIFICATION * _scale(self.main) else None
         return True
+
+    def _buries(self, point: Point) -> bool:
+        return bool(self.main and self.close_up and self.close_up.box.contains(self.main.at(point)))
 
     def _main_frame(self, area: QRectF, region: Region, stretch: float) -> Frame:
         box = area.adjusted(0, 0, 0, -BOTTOM_MARGIN)
@@ -86,6 +93,10 @@ def _filled_in(points: Floats) -> Floats:
     """Roughly one point for each small square that the paths cross, long steps included."""
     steps = np.diff(points, axis=0)
     between = [points[:-1] + share * steps for share in (0.25, 0.5, 0.75)]
-    cells = np.round(np.concatenate([points, *between]) / 8)
-    unique = np.unique(cells[:, 0] + 1j * cells[:, 1])
-    return np.column_stack([unique.real * 8, unique.imag * 8])
+    # Points far off the plot matter to nothing on it.
+    cells = (
+        np.round(np.clip(np.concatenate([points, *between]), -64, 8 * _CELLS - 72) / 8).astype(np.int64) + 8
+    )
+    crossed = np.zeros((_CELLS, _CELLS), dtype=bool)
+    crossed[cells[:, 0], cells[:, 1]] = True
+    return np.column_stack([8.0 * cell - 64 for cell in np.divmod(np.flatnonzero(crossed), _CELLS)])

@@ -17,7 +17,7 @@ _MOST_DOTTED_UPDATES = 50
 _DENSE_UPDATES = 2_000
 _DIVERGED_WIDTH = 2.0
 _NAME_GAPS = (60.0, 35.0, 95.0, 135.0)
-_WORD_GAPS = (16.0, 30.0, 50.0)
+_WORD_GAPS = (16.0, 30.0, 50.0, 85.0)
 
 
 def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float) -> list[Drawing]:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainter
 from sgdviz.core.data import Floats
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Axis, Frame
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.landscape.terrain import RingLabel, label_box, paint_terrain, place_ring_labels
 from sgdviz.plots.landscape.trail import Stroke, Trail
 from sgdviz.plots.marks import Mark
@@ -23,6 +24,8 @@ from sgdviz.race.jobs import Jobs, finish, then_result
 from sgdviz.race.problem import Problem
 from sgdviz.race.race import Track
 from sgdviz.race.region import Region
+
+_MOST_PARTS = 8
 
 Drawing = tuple[Track, Stroke, int]
 """A path, its stroke, and the update up to which it shows."""
@@ -63,7 +66,11 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
                 view.viewportTransform().mapRect(part).toAlignedRect().adjusted(-1, -1, 1, 1)
             )
 
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
+        self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in self._marks:
             mark.paint(painter)
@@ -81,6 +88,7 @@ class Pane(MarksItem):
         self._aim: tuple[Problem, Frame, Theme, float] | None = None
         self._terrain = CachedLayer()
         self._trails: list[Trail] = []
+        self._unshown: list[QRectF] = []
         self._labels: list[RingLabel] = []
         self.contours: Contours | None = None
 
@@ -140,8 +148,7 @@ class Pane(MarksItem):
     def refine(self, deadline: float) -> bool:
         """Draw what is due, then thin what lies ahead. Every trail gets one turn. True when all is done."""
         while behind := [trail for trail in self._trails if not trail.up_to_date]:
-            for trail in behind:
-                self.touch(trail.advance())
+            self._unshown += [trail.advance() for trail in behind]
             if time.perf_counter() > deadline:
                 break
         for trail in self._trails:
@@ -149,7 +156,17 @@ class Pane(MarksItem):
                 trail.scan()
         return all(trail.up_to_date and (trail.scanned or deadline == math.inf) for trail in self._trails)
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    @property
+    def up_to_date(self) -> bool:
+        return all(trail.up_to_date for trail in self._trails)
+
+    def reveal(self) -> None:
+        """Have what `refine` has drawn put on the screen."""
+        parts, self._unshown = self._unshown, []
+        for part in parts if len(parts) <= _MOST_PARTS else [reduce(QRectF.united, parts)]:
+            self.touch(part)
+
+    def draw(self, painter: QPainter) -> None:
         if self._aim is None or (contours := self.contours) is None:
             return
         frame, theme = self._aim[1:3]
@@ -164,7 +181,7 @@ class Pane(MarksItem):
         )
         for trail in self._trails:
             trail.paint(painter)
-        super().paint(painter)
+        super().draw(painter)
         painter.restore()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         draw_outline(painter, frame.box, pen(theme.axis, 1))

@@ -4,13 +4,15 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from sgdviz.core.data import Floats
 
 HEIGHT = 32
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_ANYWHERE = np.mgrid[0:1:14j, 0:1:14j].reshape(2, -1).T
+_MOST_PATH_POINTS = 200
 _LEADER_STOPS = np.linspace(0.15, 0.95, 9)[:, None, None]
 
 
@@ -23,27 +25,46 @@ class Label:
     """Distances from the anchor to try, the preferred one first."""
 
 
+@dataclass(frozen=True)
+class _Placing:
+    """A label's box, with its gap and collisions when it was chosen: the best that could be had."""
+
+    box: QRectF
+    gap: float
+    collisions: int
+
+    def serves(self, label: Label, room: QRectF, taken: list[QRectF], labels: list[QRectF]) -> bool:
+        return (
+            abs(self.box.width() - label.width) < 0.01
+            and _gap(self.box, label.anchor) <= 1.25 * max(self.gap, *label.gaps)
+            and room.contains(self.box)
+            and not _touches(self.box, labels)
+            and _touches(self.box, taken) <= self.collisions
+        )
+
+
 class LabelPlacer:
     """A label stays where it is until it has to move, so a jittering run moves only its leader line."""
 
     def __init__(self) -> None:
-        self._placed: dict[Hashable, QRectF] = {}
+        self._placed: dict[Hashable, _Placing] = {}
 
     def forget(self) -> None:
         self._placed = {}
 
     def place(self, labels: list[Label], room: QRectF, taken: list[QRectF], paths: Floats) -> list[QRectF]:
         """No label overlaps another. Where there is room they keep off `taken`, and then off `paths`."""
-        placed: dict[Hashable, QRectF] = {}
+        placed: dict[Hashable, _Placing] = {}
         for label in labels:
-            box = self._placed.get(label.key)
-            if box is not None and _still_fits(label, box, room, [*taken, *placed.values()]):
-                placed[label.key] = box
+            placing = self._placed.get(label.key)
+            if placing and placing.serves(label, room, taken, [each.box for each in placed.values()]):
+                placed[label.key] = placing
         for label in labels:
             if label.key not in placed:
-                placed[label.key] = _best_box(label, room, taken, list(placed.values()), paths)
+                box = _best_box(label, room, taken, [each.box for each in placed.values()], paths)
+                placed[label.key] = _Placing(box, _gap(box, label.anchor), _touches(box, taken))
         self._placed = placed
-        return [placed[label.key] for label in labels]
+        return [placed[label.key].box for label in labels]
 
 
 def nearest_point(box: QRectF, anchor: QPointF) -> QPointF:
@@ -52,14 +73,12 @@ def nearest_point(box: QRectF, anchor: QPointF) -> QPointF:
     )
 
 
-def _still_fits(label: Label, box: QRectF, room: QRectF, taken: list[QRectF]) -> bool:
-    gap = nearest_point(box, label.anchor) - label.anchor
-    return (
-        abs(box.width() - label.width) < 0.01
-        and QPointF.dotProduct(gap, gap) <= (1.25 * max(label.gaps)) ** 2
-        and room.contains(box)
-        and not any(box.intersects(other) for other in taken)
-    )
+def _gap(box: QRectF, anchor: QPointF) -> float:
+    return QLineF(nearest_point(box, anchor), anchor).length()
+
+
+def _touches(box: QRectF, others: list[QRectF]) -> int:
+    return sum(map(box.intersects, others))
 
 
 def _best_box(label: Label, room: QRectF, taken: list[QRectF], placed: list[QRectF], paths: Floats) -> QRectF:
@@ -69,28 +88,34 @@ def _best_box(label: Label, room: QRectF, taken: list[QRectF], placed: list[QRec
     high = np.maximum(np.array([room.right(), room.bottom()]) - half - 1, low)
     to_edge = _DIRECTIONS / (np.abs(_DIRECTIONS) / half).max(axis=1, keepdims=True)
     near = np.concatenate([anchor + to_edge + gap * _DIRECTIONS for gap in label.gaps])
-    anywhere = np.stack(np.meshgrid(*np.linspace(low, high, 12).T), axis=-1).reshape(-1, 2)
-    for centres in (np.clip(near, low, high), anywhere):
+    paths = paths[(np.abs(paths - anchor) < 2 * half + max(label.gaps)).all(axis=1)]
+    paths = paths[:: len(paths) // _MOST_PATH_POINTS + 1]
+    labels, others = _rows(placed), _rows(taken)
+
+    def judge(centres: Floats) -> tuple[Floats, bool]:
         leaders = anchor + _LEADER_STOPS * (np.clip(anchor, centres - half, centres + half) - anchor)
-        crossings = _overlaps(leaders.reshape(-1, 2), 0 * half, placed).reshape(len(leaders), -1)
-        covered = (np.abs(centres[:, None] - paths) < half + 4).all(axis=2).sum(axis=1)
-        gaps = np.hypot(*(leaders[-1] - anchor).T)
-        collisions = 10 * _overlaps(centres, half + 3, placed) + _overlaps(centres, half, taken)
-        penalty = (
-            1e4 * collisions
-            + 300 * crossings.any(axis=0)
-            + 60 * np.sqrt(covered)
-            + np.abs(gaps - label.gaps[0])
-        )
-        best = int(penalty.argmin())
-        if not collisions[best]:
-            break
-    left, top = (centres[best] - half).tolist()
+        crossings = _overlaps(leaders.reshape(-1, 2), (0, 0), labels).reshape(len(leaders), -1).any(axis=0)
+        covered = _overlaps(centres, half + 4, np.hstack([paths, 0 * paths]))
+        gaps = np.abs(np.hypot(*(leaders[-1] - anchor).T) - label.gaps[0])
+        collisions = 10 * _overlaps(centres, half + 3, labels) + _overlaps(centres, half, others)
+        best = int((1e4 * collisions + 300 * crossings + 60 * np.sqrt(covered) + gaps).argmin())
+        return centres[best], not collisions[best]
+
+    centre, clear = judge(np.clip(near, low, high))
+    if not clear:
+        centre, _ = judge(low + _ANYWHERE * (high - low))
+    left, top = (centre - half).tolist()
     return QRectF(left, top, label.width, HEIGHT)
 
 
-def _overlaps(centres: Floats, half: Floats, boxes: list[QRectF]) -> Floats:
-    """How many of the boxes a box of this half size would touch, at each centre."""
+def _rows(boxes: list[QRectF]) -> Floats:
+    """Each box's centre, and half its width and height."""
     rows = np.array([box.getRect() for box in boxes]).reshape(-1, 4)
-    apart = np.abs(centres[:, None] - rows[:, :2] - rows[:, 2:] / 2)
-    return np.asarray((apart < half + rows[:, 2:] / 2).all(axis=2).sum(axis=1))
+    return np.hstack([rows[:, :2] + rows[:, 2:] / 2, rows[:, 2:] / 2])
+
+
+def _overlaps(centres: Floats, half: Floats | tuple[float, float], boxes: Floats) -> Floats:
+    """How many of the boxes a box of this half size would touch, at each centre."""
+    across = np.abs(centres[:, :1] - boxes[:, 0]) < half[0] + boxes[:, 2]
+    down = np.abs(centres[:, 1:] - boxes[:, 1]) < half[1] + boxes[:, 3]
+    return np.asarray((across & down).sum(axis=1))

@@ -17,6 +17,7 @@ from sgdviz.race.numbers import short
 _RING_WIDTH = 1.0
 _LABEL_SPACING = 150
 _MOST_LABELS = 6
+_MOST_SPOTS = 60
 
 RingLabel = tuple[int, float, float, float]
 """The ring's index, and its label's x, y and angle."""
@@ -59,10 +60,12 @@ def place_ring_labels(
             continue
         line = frame.place(max(contours.rings[index], key=len))
         reach = text_width(short(contours.costs[index], 12)) / 2 + 12
-        spots, turns = line[1:-1:2], (line[2:] - line[:-2])[::2]
+        every = len(line) // _MOST_SPOTS + 1
+        spots, turns = line[1:-1:every], (line[2:] - line[:-2])[::every]
         if not len(spots) or np.ptp(line, axis=0).max() < 6 * reach:
             continue
-        clearance = np.hypot(*(spots[:, None] - paths).T).min(axis=0) - reach
+        across, down = spots[:, :1] - paths[:, 0], spots[:, 1:] - paths[:, 1]
+        clearance = np.sqrt((across * across + down * down).min(axis=1)) - reach
         clearance = np.minimum(clearance, -_distance_outside(spots, frame.box) - reach)
         for box in taken:
             clearance = np.minimum(clearance, _distance_outside(spots, box) - reach)

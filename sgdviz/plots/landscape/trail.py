@@ -1,8 +1,8 @@
 """One path on one plot, kept as an image that only ever gains the newest segments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from sgdviz.core.data import Floats
@@ -12,7 +12,7 @@ from sgdviz.plots.landscape.thinning import Thinner
 from sgdviz.plots.shapes import draw_segments, is_raster
 from sgdviz.race.race import Track
 
-_SEGMENTS_PER_TURN = 250
+_PIXELS_PER_TURN = 20_000
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,14 @@ class Trail:
         return self._thinner.scanned == self._track.updates
 
     def follow(self, track: Track, stroke: Stroke, update: int) -> QRectF:
-        """Say what should be shown. Returns what had to be erased for that."""
-        stale = track is not self._track or stroke != self._stroke
+        """Say what should be shown. Returns the part that looks different already."""
+        faded = stroke.opacity != self._stroke.opacity
+        stale = track is not self._track or replace(stroke, opacity=self._stroke.opacity) != self._stroke
         if track is not self._track:
             self._thinner = Thinner(self._frame)
         self._track, self._stroke, self._update = track, stroke, update
         if not stale and self._thinner.count_by(update) >= self._drawn:
-            return QRectF()
+            return QRectF(self._inked) if faded else QRectF()
         erased, self._inked, self._drawn = self._inked, QRectF(), 0
         self._canvas.erase(erased)
         return erased
@@ -63,16 +64,18 @@ class Trail:
         thinner = self._thinner
         if self._drawn == thinner.count_by(self._update) and thinner.scanned < self._update:
             self.scan()
-        end = min(thinner.count_by(self._update), self._drawn + _SEGMENTS_PER_TURN)
+        end = min(
+            thinner.count_by(self._update),
+            thinner.affordable(self._drawn, _PIXELS_PER_TURN / self._canvas.pixel),
+        )
         segments, self._drawn = thinner.segments[self._drawn : end], end
         if not len(segments):
             return QRectF()
         with self._canvas.painting() as painter:
             self._paint_segments(painter, segments)
-        x, y = segments[:, ::2], segments[:, 1::2]
-        reach = self._stroke.dot / 2 + 2
-        left, top = x.min() - reach, y.min() - reach
-        painted = QRectF(left, top, x.max() + reach - left, y.max() + reach - top)
+        ends, reach = segments.reshape(-1, 2), self._stroke.dot / 2 + 2
+        painted = QRectF(QPointF(*ends.min(axis=0).tolist()), QPointF(*ends.max(axis=0).tolist()))
+        painted.adjust(-reach, -reach, reach, reach)
         self._inked |= painted
         return painted
 

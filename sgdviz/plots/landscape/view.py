@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
 from sgdviz.plots.axes import paint_axes
@@ -29,7 +29,9 @@ from sgdviz.race.region import Region
 _MARGIN = 12
 _NOTE_HEIGHT = 28
 _MOST_NOTE_LINES = 4
-_SLICE_SECONDS = 0.002
+_FRAME_SLICE_SECONDS = 0.001
+_IDLE_SLICE_SECONDS = 0.005
+_REVEAL_SECONDS = 0.15
 _HANDLE_REACH = 26
 _READOUT_RECORDS = 50_000
 
@@ -46,10 +48,12 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.look = look
         self.camera = Camera()
         self._moment: Moment | None = None
-        super().__init__(parent, background=look.theme.card)
+        super().__init__(parent, background=None)
         self.setAccessibleName("Loss landscape")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.autoPixelRange = False
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ghosts: Moment | None = None
@@ -59,6 +63,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._placer = LabelPlacer()
         self._axes = CachedLayer()
         self._labelled: object = None
+        self._revealed = 0.0
 
         self._backdrop, self._front = MarksItem(), MarksItem()
         self._main = Pane("landscape", 1.3, jobs, self.redraw)
@@ -71,7 +76,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._navigator.start_moved.connect(self._on_start_moved)
         self.scene().sigMouseMoved.connect(self._on_pointer_moved)
         self._refiner = QTimer(self, singleShot=True, interval=0)
-        self._refiner.timeout.connect(self._refine)
+        self._refiner.timeout.connect(self._on_idle)
 
     @property
     def area(self) -> QRectF:
@@ -83,7 +88,6 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     def set_look(self, look: Look) -> None:
         self.look = look
-        self.setBackground(look.theme.card)
         self.viewport().update()
 
     def display(self, moment: Moment) -> None:
@@ -108,6 +112,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._refiner.stop()
         for pane in (self._main, self._close_up):
             pane.refine(math.inf)
+            pane.reveal()
 
     def redraw(self) -> None:
         if (moment := self._moment) is None or self.isHidden():
@@ -142,7 +147,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
                 pane.aim(problem, frame, theme, pixel)
                 pane.set_drawings(drawings)
         self._dress_panes(moment, main, close_up)
-        self._refine()
+        self._refine(_FRAME_SLICE_SECONDS, reveal=True)
 
     def _dress_backdrop(self, frame: Frame, plot: QRectF, notes: list[str], titles: tuple[str, str]) -> None:
         theme, area = self.look.theme, self.area
@@ -153,11 +158,12 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             for line, note in enumerate(notes):
                 write(painter, note, _MARGIN, _MARGIN + _NOTE_HEIGHT * (line + 0.3), theme.muted)
 
+        def show(painter: QPainter) -> None:
+            self._axes.draw(painter, area, key, paint, theme.card, hole=frame.box.adjusted(2, 2, -2, -2))
+
         self._backdrop.cover(area)
         self._front.cover(area)
-        self._backdrop.set_marks(
-            [Mark(key, area, lambda painter: self._axes.draw(painter, area, key, paint, theme.card))]
-        )
+        self._backdrop.set_marks([Mark(key, area, show)])
 
     def _dress_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
         theme = self.look.theme
@@ -182,8 +188,20 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._main.set_marks([*below, *overlay, *leaders, *points, *names])
 
     @Slot()
-    def _refine(self) -> None:
-        done = [pane.refine(time.perf_counter() + _SLICE_SECONDS) for pane in (self._main, self._close_up)]
+    def _on_idle(self) -> None:
+        """Showing a partial trail costs more than drawing it, so that is done only now and then."""
+        playing = self._moment is not None and self._moment.playing
+        due = not playing and time.perf_counter() > self._revealed + _REVEAL_SECONDS
+        self._refine(_FRAME_SLICE_SECONDS if playing else _IDLE_SLICE_SECONDS, reveal=due)
+
+    def _refine(self, seconds: float, reveal: bool) -> None:
+        done = []
+        for pane in (self._main, self._close_up):
+            done.append(pane.refine(time.perf_counter() + seconds))
+            if reveal or pane.up_to_date:
+                pane.reveal()
+        if reveal:
+            self._revealed = time.perf_counter()
         if all(done):
             self._refiner.stop()
         else:
@@ -224,6 +242,11 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         left = max(min(spot.x() + 18, self.area.right() - width - _MARGIN), 0)
         box = QRectF(left, spot.y() + 22, width, HEIGHT)
         self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
+
+    def drawBackground(self, painter: QPainter, part: QRectF) -> None:
+        """The backdrop and the terrain cover every pixel, once there is a race to show."""
+        if self.camera.main is None or self._backdrop.boundingRect() != self.area:
+            painter.fillRect(part, QColor(self.look.theme.card))
 
     def updateMatrix(self, propagate: bool = True) -> None:
         super().updateMatrix(propagate)

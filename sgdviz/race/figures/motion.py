@@ -22,7 +22,7 @@ class Rolling:
     def at(cls, moment: Moment) -> "Rolling | None":
         """The selected run if it has a velocity, and otherwise the first that has."""
         plan = moment.plan
-        paused = [] if moment.playing or moment.veiled else moment.drawn
+        paused = moment.drawn if moment.still and not moment.veiled else []
         for index in sorted(paused, key=lambda index: index != plan.selected):
             run, number = plan.runs[index], moment.standings[index].update
             if number and velocity(run.method, (0, 0), (0, 0)) is not None:

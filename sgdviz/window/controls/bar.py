@@ -152,8 +152,8 @@ class ControlBar(Panel):
             edge = short(round_down(limit, 3))
             rule = "GD" if run.method.optimizer == "sgd" else run.method.optimizer
             captions[:0] = [
-                f"Learning rate η · GD unstable above {edge}",
-                f"Learning rate η · GD limit {edge}",
+                f"Learning rate η · {rule} unstable above {edge}",
+                f"Learning rate η · {rule} limit {edge}",
             ]
         self._lr.show_value(run.method.lr, ladders.learning_rates(default_lr(plan.problem)), captions, limit)
 

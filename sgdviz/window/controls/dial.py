@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.text import elided
 from sgdviz.plots.theme import Look
 from sgdviz.window.controls.fields import NumberField
@@ -58,6 +59,7 @@ class Dial(QWidget):
         fitting = (caption for caption in self._captions if elided(caption, room) == caption)
         self._caption.setText(next(fitting, elided(self._captions[-1], room)))
 
+    @guarded
     def resizeEvent(self, event: object) -> None:
         self._fit_texts()
 

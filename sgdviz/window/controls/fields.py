@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sgdviz.lessons.kinds import number_or_word
+from sgdviz.plots.guard import guarded
 from sgdviz.race.numbers import short
 
 
@@ -31,6 +32,7 @@ class NumberField(QLineEdit):
             self.setText(self._shown)
             self.typed.emit(number_or_word(text))
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)

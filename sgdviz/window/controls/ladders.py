@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from functools import lru_cache
 
 COUNTS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 RATES = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
@@ -42,15 +43,18 @@ def ladder(low: float, high: float, leads: tuple[float, ...]) -> list[float]:
     return [value for value in values if low * (1 - 1e-9) <= value <= high * (1 + 1e-9)]
 
 
+@lru_cache(maxsize=8)
 def counts(high: float) -> list[float]:
     return [value for value in ladder(1, max(high, 1), COUNTS) if value.is_integer()]
 
 
+@lru_cache(maxsize=8)
 def batch_sizes(n: int) -> list[float]:
     sizes = [*_SMALL_BATCHES, *ladder(1_000, max(n, 1_000), COUNTS)]
     return [*(size for size in sizes if size < n), n]
 
 
+@lru_cache(maxsize=8)
 def learning_rates(usual: float) -> list[float]:
     return ladder(max(usual / 100, 1e-100), usual * 30, RATES)
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.shapes import pen
 from sgdviz.plots.text import wrapped
 from sgdviz.plots.theme import Look
@@ -67,10 +68,12 @@ class Notice(QWidget):
             self.raise_()
         self._moved()
 
+    @guarded
     def mousePressEvent(self, event: object) -> None:
         if self._expiry.isActive():
             self.clear()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._look is not None:
             with QPainter(self) as painter:

@@ -31,7 +31,7 @@ _DATA = {
     "model": "Model",
     "scale": "Standardise x",
     "records": "Records",
-    "noise": "Noise",
+    "noise": "Noise in y",
     "true": "True w, b",
     "x_range": "Range of x",
     "outliers": "Outliers",

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.shapes import draw_plate, pen
 from sgdviz.plots.theme import Look, blend
 from sgdviz.window.controls.buttons import claims
@@ -44,6 +45,7 @@ class Slider(QSlider):
     def _x_of(self, value: float) -> float:
         return _END + (self.width() / self._look.scale - 2 * _END) * value / max(self.maximum(), 1)
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, middle = self._look.theme, _HEIGHT / 2
         knob, end = self._x_of(self.sliderPosition()), self._x_of(max(self.maximum(), 1))
@@ -63,6 +65,7 @@ class Slider(QSlider):
             painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))
             painter.drawEllipse(QPointF(knob, middle), _KNOB, _KNOB)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
@@ -70,6 +73,7 @@ class Slider(QSlider):
             if abs(event.position().x() / self._look.scale - self._x_of(self.value())) > _KNOB:
                 self.mouseMoveEvent(event)
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
             share = (event.position().x() / self._look.scale - _END) / (
@@ -77,6 +81,7 @@ class Slider(QSlider):
             )
             self.setSliderPosition(round(min(max(share, 0), 1) * self.maximum()))
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
 

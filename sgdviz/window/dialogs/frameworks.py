@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
 from sgdviz.export.frameworks import keras_lines, pytorch_lines
+from sgdviz.plots.guard import guarded
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.desk import Desk
 from sgdviz.window.dialogs.sheet import Sheet
@@ -27,6 +28,7 @@ class FrameworksDialog(Sheet):
     def take_size(self, room: QSize) -> None:
         self.resize(room * 0.66)
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._on_planned()

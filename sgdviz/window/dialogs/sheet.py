@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.text import font
 from sgdviz.plots.theme import TEXT
 from sgdviz.window.desk import Desk
@@ -21,6 +22,7 @@ class Sheet(QDialog):
         for key in _DISMISSING:
             QShortcut(QKeySequence(key), self).activated.connect(self.reject)
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self.setFont(font(max(self._desk.look.pixels(TEXT), 11)))
         self.take_size(self._desk.size())

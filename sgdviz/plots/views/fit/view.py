@@ -103,7 +103,7 @@ class FitView(SideView):
         if answer.order is not None:
             bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
             paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
-        if answer.update and parts.working and not moment.playing:
+        if answer.update and parts.working and moment.still:
             paint_working(painter, theme, answer.update, parts.working, area)
 
     def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, look: int | None) -> None:
@@ -126,4 +126,4 @@ class FitView(SideView):
 
 
 def _appearance(moment: Moment) -> tuple[object, ...]:
-    return moment.race, moment.playing, moment.veiled, [each.update for each in moment.standings]
+    return moment.race, moment.still, moment.veiled, [each.update for each in moment.standings]

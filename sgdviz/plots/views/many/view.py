@@ -132,8 +132,7 @@ class ManyView(SideView):
             self._shown = shown
             self.update()
         for look in {tally.look for tally in set(before) ^ set(self.tallies)} & self._rows.keys():
-            box = self._rows[look].adjusted(-_SIDE, 0, _SIDE, 0)
-            self.update(QRectF(box.topLeft() * self.look.scale, box.size() * self.look.scale).toAlignedRect())
+            self.update_part(self._rows[look].adjusted(-_SIDE, 0, _SIDE, 0))
 
     def _cloud(self, run: int) -> Cloud | str:
         return (self._clouds[run].shown if run in self._clouds else None) or "…"

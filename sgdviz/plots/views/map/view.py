@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.plots.canvas import CachedLayer
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.shapes import draw_marker, pen
 from sgdviz.plots.theme import Look
 from sgdviz.plots.views.map.grid import Grid
@@ -62,6 +63,7 @@ class MapView(SideView):
         painter.drawEllipse(spot, radius, radius)
         draw_marker(painter, theme, run.look, spot.x(), spot.y(), 0.58 * radius)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         grid, plan = self.grid, self._plan
         if event.button() != Qt.MouseButton.LeftButton or grid is None or plan is None:

@@ -61,7 +61,7 @@ class Question:
     @classmethod
     def at(cls, moment: Moment) -> "Question":
         """About the selected run, and any run whose batch is too small to clutter."""
-        plan, paused = moment.plan, not moment.playing
+        plan, paused = moment.plan, moment.still
         moved = [] if moment.veiled else [run for run in moment.drawn if moment.standings[run].update]
         marked = [run for run in moved if run == plan.selected or _is_marked_too(plan, plan.runs[run])]
         wanted = (

@@ -1,0 +1,69 @@
+"""Lays the desk out beside the settings panel, at a scale that suits the window."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer, Slot
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.plots.guard import guarded
+from sgdviz.plots.theme import Look
+from sgdviz.window.controls.settings import SettingsPanel
+from sgdviz.window.desk import Desk
+
+_SETTLE_MILLISECONDS = 80
+
+
+class _Stretched(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.picture = QPixmap()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.hide()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawPixmap(self.rect(), self.picture)
+
+
+class Contents(QWidget):
+    def __init__(self, desk: Desk, look_for: Callable[[int], Look], parent: QWidget) -> None:
+        """`look_for` gives the look for a desk of some width."""
+        super().__init__(parent)
+        self._desk = desk
+        self._look_for = look_for
+        self.settings: SettingsPanel | None = None
+        desk.setParent(self)
+        self._stretched = _Stretched(self)
+        self._settle = QTimer(self, singleShot=True)
+        self._settle.timeout.connect(self.arrange)
+
+    @property
+    def settled(self) -> bool:
+        return not self._settle.isActive()
+
+    @Slot()
+    def arrange(self) -> None:
+        self._settle.stop()
+        width = self.width()
+        if self.settings is not None and not self.settings.isHidden():
+            self.settings.set_look(self._look_for(width))
+            width -= self.settings.width()
+            self.settings.setGeometry(width, 0, self.settings.width(), self.height())
+        self._desk.fit(width, self.height(), self._look_for(width))
+        self._stretched.hide()
+        self._stretched.picture = QPixmap()
+
+    def stretch(self) -> None:
+        """While an edge of the window is dragged, the old picture follows it. Laying out would lag."""
+        if self._stretched.isHidden():
+            self._stretched.picture = self.grab(self.childrenRect())
+        self._stretched.setGeometry(self.rect())
+        self._stretched.show()
+        self._stretched.raise_()
+        self._settle.start(_SETTLE_MILLISECONDS)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._settle.start(0)
