@@ -66,7 +66,11 @@ def is_wanted(name: str) -> bool:
 
 
 def trimmed(entries: list[Entry]) -> list[Entry]:
-    entries = [entry for entry in entries if is_wanted(entry[1 if entry[2] == "SYMLINK" else 0])]
+    entries = [
+        (name, source, kind)
+        for name, source, kind in entries
+        if is_wanted(name) and (kind != "SYMLINK" or is_wanted(source))
+    ]
     return _with_exactly_their_libraries(entries) if sys.platform == "linux" else entries
 
 

@@ -50,7 +50,7 @@ def seconds_to_first_picture(program: Path, display: str) -> float:
         time.sleep(0.05)
     with tempfile.TemporaryDirectory() as home:
         began = time.perf_counter()
-        with running([program], env={"DISPLAY": display, "HOME": home}) as window:
+        with running([program], env={"DISPLAY": display, "HOME": home, "LANG": "C.UTF-8"}) as window:
             while blue_share(display) < 0.1:
                 assert window.poll() is None, f"{program} ended without a picture"
                 assert time.perf_counter() - began < 60, f"{program} shows no picture"
@@ -96,4 +96,4 @@ def figures() -> Iterator[Figure]:
     yield Figure("Executable, archive", f"{size / 1e6:.1f} MB", target=limit, met=size <= LARGEST_ARCHIVE)
     yield first_picture()
     yield table()
-    yield table("--records", "1000000", "--steps", "1000000")
+    yield table("--records", "1000000", "--budget", "1000000")
