@@ -62,7 +62,7 @@ def many_runs(
                 rows = slice(*np.searchsorted(kept, [first, first + len(points)]))
                 positions[rows, some_rates, some_seeds] = points[kept[rows] - first]
                 progress = (done + (first - 1 + len(points)) / updates) / len(groups)
-            if time.perf_counter() - reported > pace.CHUNK_SECONDS / 2:
+            if time.perf_counter() - reported > pace.LOOP_SECONDS / 3:
                 yield progress
                 reported = time.perf_counter()
     positions[:, :, distinct:] = positions[:, :, :1]
@@ -116,7 +116,9 @@ def _together(
     lane_rates = np.repeat(rates[:, None], len(seeds), axis=1)
     drawn_per_update = len(seeds) * method.batch_size if method.batch_size < objective.n else 1
     per_turn = max(1, min(TURN_NUMBERS // drawn_per_update, MAX_TURN_UPDATES))
-    per_stretch = pace.per_chunk(pace.lane_update_seconds(objective, method, diverged.size))
+    per_stretch = pace.per_chunk(
+        pace.lane_update_seconds(objective, method, diverged.size), pace.LOOP_SECONDS
+    )
     streams = [
         draw_batches(objective.n, method, np.random.default_rng(seed), updates, per_turn) for seed in seeds
     ]

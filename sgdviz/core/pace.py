@@ -10,6 +10,8 @@ from sgdviz.core.objective import Objective
 from sgdviz.core.optimizers import OPTIMIZERS
 
 CHUNK_SECONDS = 0.01
+# A loop in Python keeps the interpreter from the GUI thread, so it must end well within a frame.
+LOOP_SECONDS = 0.003
 # Fewer updates than this do not repay the fixed price of running in blocks.
 FEWEST_FOR_BLOCKS = 2048
 CACHED_RECORDS = 200_000
@@ -72,5 +74,5 @@ def lane_update_seconds(objective: Objective, method: Method, lanes: int) -> flo
     return calls + lanes * (gradient_seconds(objective, method) + 1.2e-8 * rule)
 
 
-def per_chunk(seconds_each: float) -> int:
-    return max(1, int(CHUNK_SECONDS / seconds_each))
+def per_chunk(seconds_each: float, chunk_seconds: float = CHUNK_SECONDS) -> int:
+    return max(1, int(chunk_seconds / seconds_each))

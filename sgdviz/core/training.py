@@ -35,8 +35,9 @@ def train_chunks(
 ) -> Iterator[Chunk]:
     """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges."""
     state = at_rest(method, float(start[0]), float(start[1]))
-    at_most = pace.per_chunk(pace.update_seconds(objective, method))
-    advance = _in_blocks if pace.runs_in_blocks(objective, method) else _on_floats
+    blocks = pace.runs_in_blocks(objective, method)
+    advance, seconds = (_in_blocks, pace.CHUNK_SECONDS) if blocks else (_on_floats, pace.LOOP_SECONDS)
+    at_most = pace.per_chunk(pace.update_seconds(objective, method), seconds)
     for batches in draw_batches(objective.n, method, np.random.default_rng(seed), updates, at_most):
         first, points = batches.first, np.empty((batches.count, 2))
         with np.errstate(all="ignore"):

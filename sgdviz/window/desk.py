@@ -1,6 +1,6 @@
 """The window's contents: the stage with its controls, scaled together."""
 
-from PySide6.QtCore import QPoint, Qt, Signal, Slot
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +21,8 @@ from sgdviz.window.session import Session
 from sgdviz.window.style import style_sheet
 from sgdviz.window.worker import Worker
 
+_CATCH_UP_MILLISECONDS = 30
+
 
 class Desk(QWidget):
     export_cancelled = Signal()
@@ -40,10 +42,13 @@ class Desk(QWidget):
         self._session = session
         self._document = document
         self._director = director
+        self._worker = worker
         self._shown: object = None
         self._judged: object = None
         self._altered = False
         self.stage = Stage(look, worker, self)
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
+        self._catch_up.timeout.connect(self.stage.catch_up)
         self.tabs = Tabs(session, self)
         self._navigation = Navigation(document, director, self)
         self.stage.attach_controls(self.tabs, self._navigation)
@@ -128,7 +133,12 @@ class Desk(QWidget):
         )
         if shown != self._shown:
             self._shown = shown
-            self.stage.display(moment)
+            self._worker.give_way()
+            self.stage.display(moment, hurried=self._catch_up.isActive() and not moment.still)
+            if moment.still:
+                self._catch_up.stop()
+            else:
+                self._catch_up.start()
 
     @Slot()
     def _on_opened(self) -> None:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 
 T = TypeVar("T")
 
 _TURN_SECONDS = 0.005
+_LONGEST_GIVING_WAY_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class _Thread(QThread):
         self._changed = threading.Condition()
         self._jobs: dict[str, tuple[int, Iterator[Any]]] = {}
         self._stopping = False
+        self.may_work = threading.Event()
+        self.may_work.set()
 
     def replace(self, kind: str, job: tuple[int, Iterator[Any]] | None) -> None:
         """A new job goes first, since somebody is waiting for it."""
@@ -58,6 +61,7 @@ class _Thread(QThread):
         number, job = entry
         deadline = time.perf_counter() + _TURN_SECONDS
         while self._jobs.get(kind) is entry and time.perf_counter() < deadline:
+            self.may_work.wait(_LONGEST_GIVING_WAY_SECONDS)
             try:
                 result = next(job, _Ended())
             except Exception as error:
@@ -83,6 +87,8 @@ class Worker(QObject):
         # Destroying a running QThread aborts the process, even if nobody thought to close the window.
         self.destroyed.connect(self._thread.stop, Qt.ConnectionType.DirectConnection)
         self._thread.start()
+        self._painted = QTimer(self, singleShot=True, interval=0)
+        self._painted.timeout.connect(self._on_painted)
 
     @property
     def idle(self) -> bool:
@@ -104,6 +110,15 @@ class Worker(QObject):
     def cancel(self, kind: str) -> None:
         if self._waiting.pop(kind, None):
             self._thread.replace(kind, None)
+
+    def give_way(self) -> None:
+        """Have jobs wait until what is due has been painted. Sharing the interpreter would double a frame."""
+        self._thread.may_work.clear()
+        self._painted.start()
+
+    @Slot()
+    def _on_painted(self) -> None:
+        self._thread.may_work.set()
 
     def stop(self) -> None:
         self._waiting.clear()

@@ -47,6 +47,7 @@ def test_the_default_scene_plays_by_itself_and_ends_on_the_table_in_the_notes(la
 
 def test_a_paused_window_runs_no_timer(launch):
     app = launch().click("Play").rest()
+    QApplication.processEvents()
     assert not [timer for timer in app.window.findChildren(QTimer) if timer.isActive()]
 
 

@@ -243,7 +243,10 @@ def test_random_use_never_fails_and_the_scoreboard_stays_right(qtbot, tmp_path):
     answering.start()
     try:
         for action in range(1, ACTIONS + 1):
-            monkey.act()
+            with qtbot.capture_exceptions() as errors:
+                monkey.act()
+            if errors:
+                raise AssertionError(f"at action {action:,}: {monkey.app.scene}") from errors[0][1]
             if action % 2_500 == 0:
                 monkey.reopen()
                 memory.append(megabytes())

@@ -40,8 +40,9 @@ def region_of(frame: Frame) -> Region:
 
 
 class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self) -> None:
+    def __init__(self, repaint: Callable[[QRectF], None]) -> None:
         super().__init__()
+        self._repaint = repaint
         self._box = QRectF()
         self._marks: list[Mark] = []
 
@@ -61,10 +62,7 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
     def touch(self, part: QRectF) -> None:
         # QGraphicsItem.update would merge all parts into one large rectangle.
         if part.isValid():
-            view = self.scene().views()[0]
-            view.viewport().update(
-                view.viewportTransform().mapRect(part).toAlignedRect().adjusted(-1, -1, 1, 1)
-            )
+            self._repaint(part)
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -79,8 +77,15 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
 class Pane(MarksItem):
     """Terrain, trails and marks in one frame: the landscape proper, or its close-up."""
 
-    def __init__(self, name: str, ring_ratio: float, jobs: Jobs, sharpened: Callable[[], None]) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        name: str,
+        ring_ratio: float,
+        jobs: Jobs,
+        sharpened: Callable[[], None],
+        repaint: Callable[[QRectF], None],
+    ) -> None:
+        super().__init__(repaint)
         self._job = f"contours of the {name}"
         self._ring_ratio = ring_ratio
         self._jobs = jobs

@@ -52,8 +52,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleName("Loss landscape")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
-        self.viewport().setAutoFillBackground(False)
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._viewport = self.viewport()
+        self._viewport.setAutoFillBackground(False)
+        self._viewport.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.autoPixelRange = False
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ghosts: Moment | None = None
@@ -65,9 +66,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._labelled: object = None
         self._revealed = 0.0
 
-        self._backdrop, self._front = MarksItem(), MarksItem()
-        self._main = Pane("landscape", 1.3, jobs, self.redraw)
-        self._close_up = Pane("close-up", 1.6, jobs, self.redraw)
+        self._backdrop, self._front = MarksItem(self._repaint), MarksItem(self._repaint)
+        self._main = Pane("landscape", 1.3, jobs, self.redraw, self._repaint)
+        self._close_up = Pane("close-up", 1.6, jobs, self.redraw, self._repaint)
         self._navigator = Navigator()
         for item in (self._backdrop, self._main, self._close_up, self._front, self._navigator):
             self.addItem(item)
@@ -88,7 +89,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     def set_look(self, look: Look) -> None:
         self.look = look
-        self.viewport().update()
+        self._viewport.update()
 
     def display(self, moment: Moment) -> None:
         self._moment = moment
@@ -207,6 +208,13 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         else:
             self._refiner.start()
 
+    def _repaint(self, part: QRectF) -> None:
+        left, top, width, height = part.left(), part.top(), part.width(), part.height()
+        scale = self.look.scale
+        self._viewport.update(
+            int(left * scale) - 1, int(top * scale) - 1, int(width * scale) + 4, int(height * scale) + 4
+        )
+
     def _frame_at(self, spot: QPointF) -> Frame | None:
         frames = (self.camera.close_up, self.camera.main)
         return next((frame for frame in frames if frame and frame.box.contains(spot)), None)
@@ -230,9 +238,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         frame = self._frame_at(spot)
         on_handle = self._navigator.handle.contains(spot)
         if on_handle:
-            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+            self._viewport.setCursor(Qt.CursorShape.OpenHandCursor)
         else:
-            self.viewport().unsetCursor()
+            self._viewport.unsetCursor()
         if frame is None or self._moment is None:
             self._front.set_marks([])
             return

@@ -21,7 +21,7 @@ DRAWS_IN_MOTION = 200
 ARROWS = 20
 _FEWEST_ARROWS = 3
 _FAN_RECORDS = 3_000_000
-_RECORDS_PER_TURN = 400_000
+_RECORDS_PER_TURN = 60_000
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,7 @@ def _draw(
     for rows in slices(draws, max(1, _RECORDS_PER_TURN // size)):
         count = rows.stop - rows.start
         gradients[rows] = draw_gradients(probe.objective, probe.point, size, count, rng, sampling)
-        if rows.stop < draws:
-            yield None
+        yield None
     return gradients
 
 
