@@ -225,6 +225,7 @@ def test_an_error_while_painting_is_a_notice_too(launch, monkeypatch):
     log = (data_folder() / "sgdviz.log").read_text()
     assert "ZeroDivisionError" in log
     assert "IndexError" in log
+    app.window.hide()
 
 
 @pytest.mark.parametrize(
