@@ -31,7 +31,7 @@ from sgdviz.lessons.kinds import (
 MAX_RUNS = 6
 MAX_RECORDED_STEPS = 1_000_000
 MAX_STREAMED_STEPS = 100_000_000
-VIEWS = ("fit", "cost", "noise", "many", "map")
+VIEWS = {"fit": "Fit", "cost": "Cost", "noise": "Noise", "many": "Many runs", "map": "Map"}
 CLOCKS = ("steps", "budget", "time")
 
 Group = Literal["runs", "race", "generated data", "table", "picture", "teaching"]
@@ -144,7 +144,7 @@ class Scene:
     y: str | None = _setting(None, "table", NameOrNumber(), "column of y, by name or by number from 1")
     sheet: str | None = _setting(None, "table", NameOrNumber(), "sheet, by name or by number from 1")
 
-    view: str = _setting(VIEWS[0], "picture", Choice(VIEWS), "side view")
+    view: str = _setting("fit", "picture", Choice(tuple(VIEWS)), "side view")
     enlarged: bool = _setting(False, "picture", Flag(), "the side view fills the stage")
     selected: int | None = _setting(
         None, "picture", Whole(1, MAX_RUNS), "the selected run, from 1 (default: the mini-batch run)"
@@ -165,7 +165,9 @@ class Scene:
 
     stepwise: bool = _setting(False, "teaching", Flag(), "each press makes one update")
     replays: int = _setting(0, "teaching", Whole(0, 20), "presses that replay with new random batches")
-    then_view: str | None = _setting(None, "teaching", Choice(VIEWS), "side view to show before the takeaway")
+    then_view: str | None = _setting(
+        None, "teaching", Choice(tuple(VIEWS)), "side view to show before the takeaway"
+    )
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():

@@ -95,8 +95,7 @@ class Desk(QWidget):
     def scene_as_shown(self) -> Scene:
         """With the view as it has been zoomed, and without a takeaway that may no longer hold."""
         scene, camera = self._session.plan.scene, self.stage.landscape.camera
-        if camera.steered and (main := camera.main):
-            scene = scene.changed(bounds=(main.x.low, main.x.high, main.y.low, main.y.high))
+        scene = scene.changed(bounds=camera.steered_bounds or scene.bounds)
         return scene.changed(takeaway="") if self._altered else scene
 
     def add_scene(self) -> None:

@@ -115,7 +115,7 @@ def pauses():
         }.items():
             app.at_end()
             pause = longest_pause(app, lambda scene=scene: session.change(scene))
-            for view in VIEWS[1:]:
+            for view in list(VIEWS)[1:]:
                 pause = max(pause, longest_pause(app, lambda view=view: app.window.desk.tabs.open(view), 3))
             yield within(f"Longest pause: {name}, each view in turn", pause, 0.05)
             session.change(Scene())

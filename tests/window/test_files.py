@@ -117,6 +117,14 @@ def test_closing_asks_about_unsaved_changes(launch, saved, answer, stays, scenes
     assert len(list(data_folder().rglob("*.toml"))) == stays
 
 
+@pytest.mark.parametrize("key", ["I", "O"])
+def test_a_view_zoomed_as_far_as_it_goes_can_be_kept_as_a_scene(launch, key):
+    app = launch().at_end().press(*key * 100, "Ctrl+N")
+    w_low, w_high, _, _ = app.window.document.scene.bounds
+    assert w_low < app.window.session.plan.problem.best_fit.w < w_high
+    assert not 1e-7 < w_high - w_low < 1e14
+
+
 def test_a_save_that_fails_keeps_the_window_open(launch, saved, tmp_path):
     app = opened(launch, saved).press("Ctrl+N").rest()
     app.window.document.path = tmp_path / "unplugged" / "mine.toml"

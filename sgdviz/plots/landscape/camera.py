@@ -1,9 +1,13 @@
 """Decides what the landscape and its close-up show, and keeps both still while a control is held."""
 
+from contextlib import suppress
+from dataclasses import astuple
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from sgdviz.core.data import Floats, Point
+from sgdviz.lessons.scene import SETTINGS, SettingError
 from sgdviz.plots.axes import BOTTOM_MARGIN, left_margin
 from sgdviz.plots.frame import Frame
 from sgdviz.plots.landscape.close_up import clearest_box, steady_region
@@ -13,7 +17,6 @@ from sgdviz.race.region import Region, axis_stretch, healthy_points, valley_bott
 
 _LEAST_MAGNIFICATION = 1.8
 _CELLS = 512
-_WIDEST = 1e17
 
 
 class Camera:
@@ -29,8 +32,15 @@ class Camera:
         self._state: object = None
         self._ground: object = None
 
+    @property
+    def steered_bounds(self) -> tuple[float, ...] | None:
+        return astuple(self._region) if self.steered and self._region else None
+
     def steer(self, region: Region) -> None:
-        if max(region.w_high - region.w_low, region.b_high - region.b_low) < _WIDEST:
+        """Zooming and panning stop where a scene could no longer hold the view as its bounds."""
+        self._state = None
+        with suppress(SettingError):
+            SETTINGS["bounds"].check(astuple(region))
             self._region, self.steered = region, True
 
     def refit(self) -> None:
