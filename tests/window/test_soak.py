@@ -185,6 +185,7 @@ class Monkey:
         app.rest()
         plan = stage.moment.plan
         assert plan.scene == app.scene
+        assert stage.moment.still, stage.moment
         objective, counters = plan.problem.objective, app.counters()
         for run, row, standing in zip(plan.runs, stage.details.rows, stage.moment.standings, strict=True):
             fresh = sgdviz.train(
