@@ -176,8 +176,8 @@ class Monkey:
         """At rest, the scoreboard equals a fresh `train` of the scene on screen."""
         app = self.app
         session, stage = app.window.session, app.stage
+        wait_until(lambda: session.wanted is session.plan.scene and not session.opening)
         app.window.playback.pause()
-        wait_until(lambda: session.wanted is session.plan.scene)
         if session.plan.estimate_seconds() > 0.3 or app.scene.enlarged:
             return
         if app.scene.view != "fit" and self.random.random() < 0.8:
