@@ -77,7 +77,13 @@ def _titled(environment: dict[str, str], title: str) -> list[str]:
 
 def _press(program: subprocess.Popen[str], environment: dict[str, str], title: str, *keys: str) -> None:
     def has_focus() -> bool:
-        return bool(set(_xdotool(environment, "getwindowfocus")) & set(_titled(environment, title)))
+        windows = _titled(environment, title)
+        if set(_xdotool(environment, "getwindowfocus")) & set(windows):
+            return True
+        # When two dialogs close at once, Openbox sometimes leaves no window with the focus.
+        if windows:
+            _xdotool(environment, "windowactivate", windows[-1])
+        return False
 
     _wait(program, has_focus, f"No window with the title {title} came to the front.")
     _xdotool(environment, "key", "--delay", "300", *keys)
