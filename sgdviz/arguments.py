@@ -87,10 +87,19 @@ def _grammar(setting: Setting) -> dict[str, Any]:
     elif isinstance(kind, Text | NameOrNumber):
         grammar["metavar"] = "TEXT" if isinstance(kind, Text) else "NAME"
     else:
-        grammar |= {"type": number_or_word, "metavar": "N"}
+        grammar |= {"type": _one_of_several if each_run else number_or_word, "metavar": "N"}
     if isinstance(kind, Reals):
         grammar |= {"nargs": len(kind.parts), "metavar": kind.parts}
     return grammar | {"nargs": "+"} if each_run else grammar
+
+
+def _one_of_several(word: str) -> int | float | str:
+    if "," in word:
+        raise argparse.ArgumentTypeError(f"{word} has a comma: put spaces between values, and none inside")
+    value = number_or_word(word)
+    if isinstance(value, str) and Path(word).suffix:
+        raise argparse.ArgumentTypeError(f"{word} is no number; put FILE before the settings")
+    return value
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -114,13 +114,6 @@ def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespac
 
     if options.file and options.output.resolve() == options.file.resolve():
         raise ValueError(f"{options.output} is the file that is being read; choose another name")
-    home = lesson.scenes[index]
-    if any(
-        SETTINGS[name].group != "picture" and getattr(scene, name) != getattr(home, name)
-        for name in options.settings
-    ):
-        # The lesson's words were written for its own settings.
-        scene = scene.changed(**{name: options.settings.get(name, "") for name in ("question", "takeaway")})
     ghost = None if options.ghost is None else lesson.scenes[_scene_index(lesson, options.ghost, "--ghost")]
     # Being told to end must clear up a half-written file, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -131,6 +124,7 @@ def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespac
         theme=options.theme or "light",
         part=options.part,
         ghost=ghost,
+        written_for=lesson.scenes[index],
     )
     for notice in with_progress(work, "Exporting", options.progress):
         print(f"sgdviz: {notice}", file=sys.stderr)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from sgdviz.cli import main
+from sgdviz.lessons.lesson_file import read_lesson
 
 ROOT = Path(__file__).parent.parent
 
@@ -104,6 +105,8 @@ def test_a_million_records(capsys):
         ("table --scene 0", "--scene must be from 1 to 12"),
         ("--size big", "--size"),
         ("table --colour red", "--colour"),
+        ("table --batch-size 100,200", "put spaces between values"),
+        ("table --lr 0.1 {table}", "put FILE before the settings"),
         ("export", "-o"),
         ("export {table} -o {table}", "is the file that is being read"),
         ("export -o race.doc", "must end in one of"),
@@ -115,6 +118,21 @@ def test_bad_input_gets_status_2_and_one_line_that_names_the_cause(capsys, tmp_p
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
     assert cause in error
+
+
+@pytest.mark.parametrize(
+    ("words", "question", "takeaway"),
+    [
+        ("--steps 100 --view cost", True, True),
+        ("--at 5", True, False),
+        ("--ring 0.5", False, False),
+        ("--lr 0.2 --takeaway Mine", False, True),
+    ],
+)
+def test_an_export_keeps_a_lessons_words_only_where_they_hold(tmp_path, words, question, takeaway):
+    assert main(["export", *words.split(), "-o", str(tmp_path / "out.toml")]) == 0
+    (scene,) = read_lesson(tmp_path / "out.toml").scenes
+    assert (bool(scene.question), bool(scene.takeaway)) == (question, takeaway)
 
 
 def test_the_library_and_the_table_import_no_qt():

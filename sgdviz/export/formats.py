@@ -2,7 +2,7 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,7 +15,16 @@ from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import load_problem
 
-__all__ = ["PARTS", "SUFFIXES", "ExportError", "export", "video_available"]
+__all__ = [
+    "MEDIA",
+    "PARTS",
+    "PICTURE",
+    "SHORTEST_SIDE",
+    "SUFFIXES",
+    "ExportError",
+    "export",
+    "video_available",
+]
 
 SUFFIXES = {
     ".png": "PNG picture",
@@ -29,7 +38,7 @@ SUFFIXES = {
 }
 PARTS = ("stage", "landscape", "view")
 
-_SHORTEST_SIDE = 200
+SHORTEST_SIDE = 200
 _LOADED = 0.05
 
 
@@ -40,9 +49,9 @@ class _Medium:
     longest_side: int
 
 
-_PICTURE = _Medium("picture", (1920, 1080), 8000)
+PICTURE = _Medium("picture", (1920, 1080), 8000)
 _FILM = _Medium("film", (1280, 720), 3840)
-_MEDIA = dict.fromkeys((".png", ".svg", ".pdf"), _PICTURE) | dict.fromkeys((".gif", ".mp4"), _FILM)
+MEDIA = dict.fromkeys((".png", ".svg", ".pdf"), PICTURE) | dict.fromkeys((".gif", ".mp4"), _FILM)
 
 
 def video_available() -> bool:
@@ -57,20 +66,25 @@ def export(
     theme: str = "light",
     part: str = "stage",
     ghost: Scene | None = None,
+    written_for: Scene | None = None,
 ) -> Work[list[str]]:
     """Yields its progress and returns notices for the user. Unless it ends well, the target is untouched.
 
-    `ghost` is a second scene, whose finished paths lie faintly under this one's.
+    `ghost` is a second scene, whose finished paths lie faintly under this one's. `written_for` is the
+    lesson's scene that this one was made from: its words are left out where they may no longer hold.
     """
     suffix = target.suffix.lower()
     try:
         _check_target(target, scene)
-        if medium := _MEDIA.get(suffix):
+        if medium := MEDIA.get(suffix):
             size = size or medium.usual_size
             _check_looks(medium, size, theme, part)
         # Only a recorded race has to fit into memory, and these two record none.
         most_steps = MAX_STREAMED_STEPS if suffix in (".py", ".toml") else MAX_RECORDED_STEPS
         plan = make_plan(scene, (yield from between(0, _LOADED, load_problem(scene))), most_steps)
+        if written_for is not None:
+            stale = _stale_words(plan, written_for)
+            scene, plan = scene.changed(**stale), replace(plan, scene=plan.scene.changed(**stale))
         if suffix == ".toml":
             return write_lesson(Lesson((scene.changed(table=plan.problem.columns),)), target)
         with replacing(target) as draft:
@@ -85,6 +99,13 @@ def export(
         raise ExportError(f"{_named(target)} cannot be written: {error.strerror or error}") from None
     except ValueError as error:
         raise ExportError(str(error)) from error
+
+
+def _stale_words(plan: Plan, written_for: Scene) -> dict[str, str]:
+    stale = {} if plan.takeaway_holds(written_for) else {"takeaway": ""}
+    if plan.scene.question == written_for.question and plan.departs_from(written_for):
+        stale["question"] = ""
+    return stale
 
 
 def _named(path: Path) -> str:
@@ -115,9 +136,9 @@ def _check_target(target: Path, scene: Scene) -> None:
 def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) -> None:
     from sgdviz.plots.theme import THEMES
 
-    if not all(_SHORTEST_SIDE <= side <= medium.longest_side for side in size):
+    if not all(SHORTEST_SIDE <= side <= medium.longest_side for side in size):
         raise ExportError(
-            f"each side of a {medium.name} must be from {_SHORTEST_SIDE} to {medium.longest_side:,} pixels, "
+            f"each side of a {medium.name} must be from {SHORTEST_SIDE} to {medium.longest_side:,} pixels, "
             f"not {size[0]}x{size[1]}"
         )
     for name, value, options in (("theme", theme, tuple(THEMES)), ("part", part, PARTS)):
@@ -156,7 +177,7 @@ def _draw(
         size = even
         notices.append(f"The film is {size[0]}x{size[1]}, because H.264 needs even sides.")
     with open_studio(races[0], races[1] if ghost else None, size, theme, part) as studio:
-        if _MEDIA[suffix] is _PICTURE:
+        if MEDIA[suffix] is PICTURE:
             work = write_picture(studio, draft, suffix)
         else:
             from sgdviz.export.films import write_gif, write_mp4

@@ -87,7 +87,7 @@ class Studio:
         """Brings every plot to this position on the clock. Its progress is unknown, so it yields 0."""
         moment = Moment(self.race, position, playing)
         if self._stage:
-            self._stage.header.set_concluded(position >= moment.plan.clock.length, altered=False)
+            self._stage.header.set_concluded(position >= moment.plan.rests_at, altered=False)
         for plot in self._plots:
             plot.display(moment)
         for _ in self._jobs.run():

@@ -1,9 +1,9 @@
 """What each press of a clicker shows of a scene."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.scene import Scene, later_seed
 
 Act = Literal["question", "race", "steps", "view", "takeaway"]
 
@@ -13,6 +13,10 @@ class Beat:
     act: Act
     replay: int = 0
     """How many times the batches have been drawn anew."""
+
+    def settings(self, home: Scene, then_view: str | None) -> dict[str, Any]:
+        switched = then_view and self.act in ("view", "takeaway")
+        return {"seed": later_seed(home.seed, self.replay), "view": then_view if switched else home.view}
 
 
 def beats_of(scene: Scene) -> list[Beat]:

@@ -211,3 +211,7 @@ class Scene:
 
 SETTINGS = {each.name: Setting(each.name, default=each.default, **each.metadata) for each in fields(Scene)}
 RUN_SETTINGS = tuple(setting for setting in SETTINGS.values() if setting.group == "runs")
+
+
+def later_seed(seed: int, draws: int) -> int:
+    return (seed + draws) % (_SEED.high + 1)

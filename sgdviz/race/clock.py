@@ -32,6 +32,11 @@ class Clock:
         }[scene.clock]
         return cls(scene.clock, unit, getattr(scene, scene.clock), n, *prices)
 
+    def stop_at(self, position: float | None) -> float:
+        """The nearest place at or before this where the clock can stand. None means its end."""
+        position = self.length if position is None else min(position, self.length)
+        return position if self.name == "time" else math.floor(position)
+
     def position_after(self, method: Method, updates: Any) -> Any:
         """Where the clock stands once a run has made so many updates. Takes an int or an array of them."""
         return updates * self.price_of_update + records_after(self.n, method, updates) / self.records_per_unit

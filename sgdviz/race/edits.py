@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.kinds import ALL
-from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene
+from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene, later_seed
 from sgdviz.race.clock import Clock
 from sgdviz.race.numbers import round_down
-from sgdviz.race.plan import methods_of
+from sgdviz.race.plan import default_batch_sizes, default_lr, methods_of
+from sgdviz.race.problem import Problem
 
 _FIRST_TIME = 200
 _SUITED_TO_THE_DATA = ("lr", "start", "bounds")
@@ -58,7 +58,7 @@ def within_step_limit(scene: Scene, n: int) -> Scene:
 
 
 def with_new_batches(scene: Scene) -> Scene:
-    return scene.changed(seed=(scene.seed + 1) % 2**63)
+    return scene.changed(seed=later_seed(scene.seed, 1))
 
 
 def with_next_run_selected(scene: Scene) -> Scene:
@@ -88,17 +88,15 @@ def _with_runs(scene: Scene, runs: list[int], selected: int, shown: bool = False
     return scene.changed(selected=selected + 1, **values)
 
 
-def with_data_setting(scene: Scene, name: str, value: object) -> Scene:
-    """What was chosen to suit the old model or units is left to the new ones."""
-    reset: dict[str, Any] = {}
+def with_data_setting(scene: Scene, old: Problem, name: str, value: object) -> Scene:
+    """What only suited the old data, model or units is left to the new ones."""
+    usual = {"batch_size": default_batch_sizes(old.n), "lr": (default_lr(old),)}
+    reset: dict[str, Any] = {each: None for each, default in usual.items() if getattr(scene, each) == default}
     if name in ("model", "scale"):
-        reset = dict.fromkeys(_SUITED_TO_THE_DATA)
+        reset |= {"batch_size": scene.batch_size and scene.each_run("batch_size")} | dict.fromkeys(
+            _SUITED_TO_THE_DATA
+        )
     if name == "model" and scene.table is None:
-        reset |= dict.fromkeys(("records", "noise", "true", "x_range", "steps", "at")) | {"outliers": 0}
+        reset |= dict.fromkeys(("records", "noise", "true", "x_range", "at")) | {"outliers": 0}
+        reset |= {"steps": None} if scene.clock == "steps" else {}
     return scene.changed(**reset, **{name: value})
-
-
-def with_table(scene: Scene, columns: Columns | None, model: str | None = None) -> Scene:
-    """A fresh race on these columns, or on generated data, that keeps only the choice of side view."""
-
-    return Scene(table=columns, model=model, view=scene.view)

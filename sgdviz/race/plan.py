@@ -6,7 +6,7 @@ from sgdviz.core.data import Point
 from sgdviz.core.method import Method
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import estimate_seconds
-from sgdviz.lessons.kinds import ALL
+from sgdviz.lessons.kinds import ALL, BatchSize
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
 from sgdviz.race.clock import Clock
 from sgdviz.race.names import MINI_BATCH, families, looks, names
@@ -56,7 +56,7 @@ class Plan:
     @property
     def rests_at(self) -> float:
         """Where playing stops by itself, and where an exported picture stands."""
-        return self.clock.length if self.scene.at is None else min(self.scene.at, self.clock.length)
+        return self.clock.stop_at(self.scene.at)
 
     def departs_from(self, scene: Scene) -> bool:
         """Whether what is true of that scene's race may be false of this one."""
@@ -65,6 +65,11 @@ class Plan:
         scene, n = fill_defaults(scene, self.problem), self.problem.n
         theirs = Clock.of(scene, n), scene.start, scene.seed, *methods_of(scene, n)
         return theirs != self.training[1:] or scene.ring != self.scene.ring
+
+    def takeaway_holds(self, written_for: Scene) -> bool:
+        """A takeaway other than that scene's own is trusted with any settings, but not before its time."""
+        trusted = self.scene.takeaway != written_for.takeaway or not self.departs_from(written_for)
+        return trusted and self.rests_at >= self.clock.stop_at(written_for.at)
 
     def estimate_seconds(self) -> float:
         return sum(estimate_seconds(self.problem.objective, run.method, run.updates) for run in self.runs)
@@ -94,7 +99,7 @@ def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STE
     longest = max(runs, key=lambda run: run.updates)
     if longest.updates > most_steps:
         raise SettingError(
-            clock.name, f"asks for {longest.updates:,} updates of {longest.name}; the limit is {most_steps:,}"
+            clock.name, f"asks for too many updates of {longest.name}; the limit is {most_steps:,}"
         )
     assert scene.start is not None
     assert scene.selected is not None
@@ -105,7 +110,7 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
     model = problem.objective.model
     n = problem.n
     defaults = {
-        "batch_size": (ALL, 50 if n >= 100 else max(2, n // 4), 1),
+        "batch_size": default_batch_sizes(n),
         "lr": default_lr(problem),
         # A table's weights can be of any size, so only the origin is a fair start. For a wave it is a saddle.
         "start": (0, 0) if problem.columns and model.centres else model.defaults.start,
@@ -120,6 +125,10 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
         found = families(methods_of(scene, n), n)
         scene = scene.changed(selected=found.index(MINI_BATCH) + 1 if MINI_BATCH in found else 1)
     return scene
+
+
+def default_batch_sizes(n: int) -> tuple[BatchSize, ...]:
+    return ALL, 50 if n >= 100 else max(2, n // 4), 1
 
 
 def default_lr(problem: Problem) -> float:

@@ -63,6 +63,11 @@ class Problem:
     def needs_scaling(self) -> bool:
         return self.scaling is None and self.stiffness > _STIFFNESS_LIMIT
 
+    def shares_axes_with(self, other: "Problem") -> bool:
+        """Whether w and b mean the same in both."""
+        same_curve = type(self.objective.model) is type(other.objective.model)
+        return same_curve and (self.scaling is None) == (other.scaling is None)
+
     def serves(self, scene: Scene) -> bool:
         if isinstance(scene.table, Path):
             read = self.columns is not None and self.columns.path == scene.table.resolve()

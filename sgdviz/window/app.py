@@ -1,28 +1,22 @@
-"""Starts Qt, and sees to it that neither a missing display nor an unexpected error ends in a crash."""
+"""Starts Qt and runs the window until it is closed or interrupted."""
 
 import gc
 import os
 import signal
 import socket
 import sys
-import threading
-import traceback
-from contextlib import suppress
-from datetime import datetime
-from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from sgdviz import __version__
 from sgdviz.plots.text import font
+from sgdviz.window.errors import report_errors_to
 from sgdviz.window.launch import Launch
 from sgdviz.window.main_window import MainWindow
-from sgdviz.window.places import data_folder
 
 # With Python's 5 ms, a worker busy with small NumPy calls starves the GUI thread for whole frames.
 _SWITCH_SECONDS = 0.0002
-_LARGEST_LOG = 1_000_000
 
 
 def run_window(launch: Launch) -> int:
@@ -75,26 +69,3 @@ def start_qt() -> QApplication:
     everyday.setFamily(font().family())
     application.setFont(everyday)
     return application
-
-
-def report_errors_to(window: MainWindow) -> None:
-    """From here on an unexpected error goes to the log and shows as a notice, and the lecture goes on."""
-    log = data_folder() / "sgdviz.log"
-
-    def on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        report = "".join(traceback.format_exception(kind, error, trace))
-        where = "It could not be logged."
-        with suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            full = log.exists() and log.stat().st_size > _LARGEST_LOG
-            with log.open("w" if full else "a", encoding="utf-8", errors="replace") as file:
-                file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} sgdviz {__version__}\n{report}\n")
-            where = f"Details are in {log}"
-        print(report, file=sys.stderr)
-        # Queued, since the error may have come from a paint event or another thread.
-        window.errored.emit(f"Something went wrong ({kind.__name__}), and the lesson can go on. {where}")
-
-    sys.excepthook = on_error
-    threading.excepthook = lambda raised: on_error(
-        raised.exc_type, raised.exc_value or Exception(), raised.exc_traceback
-    )

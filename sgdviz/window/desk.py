@@ -11,6 +11,7 @@ from sgdviz.plots.theme import Look
 from sgdviz.race.moment import Moment
 from sgdviz.window.controls.bar import ControlBar
 from sgdviz.window.controls.buttons import Button
+from sgdviz.window.controls.fields import NumberField
 from sgdviz.window.controls.navigation import Navigation
 from sgdviz.window.controls.notices import Notice
 from sgdviz.window.controls.tabs import Tabs
@@ -52,7 +53,7 @@ class Desk(QWidget):
         self.tabs = Tabs(session, self)
         self._navigation = Navigation(document, director, self)
         self.stage.attach_controls(self.tabs, self._navigation)
-        self.bar = ControlBar(look, session, playback, self)
+        self.bar = ControlBar(look, session, playback, director.reset, self)
         self._fit = Button("Fit the view", self.stage.landscape.fit_view, self, "floating")
         self._fit.hide()
         self._notices: list[Notice] = []
@@ -69,7 +70,7 @@ class Desk(QWidget):
         session.refused.connect(self.notice.say)
         session.progressed.connect(self.progress.hold)
         document.noticed.connect(self.notice.say)
-        self.stage.edited.connect(session.change)
+        self.stage.edited.connect(session.change_shown)
         self.stage.landscape.start_moved.connect(self._on_start_moved)
         self.stage.landscape.steered.connect(self._place_floating)
         self._set_look(look)
@@ -120,7 +121,10 @@ class Desk(QWidget):
         moment, home = self._director.moment, self._session.home
         if self._judged != (judged := (moment.race, home)):
             self._judged = judged
-            self._altered = bool(moment.plan.scene.takeaway) and moment.plan.departs_from(home)
+            self._altered = bool(moment.plan.scene.takeaway) and not moment.plan.takeaway_holds(home)
+            ghosts = self.stage.landscape.ghosts
+            if ghosts and not ghosts.plan.problem.shares_axes_with(moment.plan.problem):
+                self.stage.landscape.ghosts = None
         self.stage.header.set_concluded(self._director.concluded, self._altered)
         shown = (
             moment.race,
@@ -143,6 +147,8 @@ class Desk(QWidget):
     def _on_opened(self) -> None:
         self.stage.landscape.ghosts = None
         self.stage.landscape.camera.refit()
+        for field in self.window().findChildren(NumberField):
+            field.revert()
 
     @Slot(object, bool)
     def _on_start_moved(self, start: Point, held: bool) -> None:

@@ -26,7 +26,7 @@ class Director(QObject):
 
     @property
     def beat(self) -> Beat:
-        beats = beats_of(self._session.home)
+        beats = beats_of(self._session.plan.scene)
         return beats[min(self._beat, len(beats) - 1)]
 
     @property
@@ -56,6 +56,13 @@ class Director(QObject):
     def shift_scene(self, by: int) -> None:
         self.go_to(self._document.index + by)
 
+    def reset(self) -> None:
+        """To the scene's own settings, as they are at this beat."""
+        home = self._session.home
+        if not self._session.opening:
+            beat = self.beat if self.presenting else Beat("race")
+            self._session.change(home.changed(**beat.settings(home, home.then_view)))
+
     def forward(self) -> None:
         playback, act = self._playback, self.beat.act
         rest = playback.race.plan.rests_at
@@ -68,7 +75,7 @@ class Director(QObject):
             playback.step_forward()
         elif act == "race" and playback.playing:
             playback.seek(rest if playback.position < rest else playback.race.plan.clock.length)
-        elif self._beat + 1 < len(beats_of(self._session.home)):
+        elif self._beat + 1 < len(beats_of(self._session.plan.scene)):
             self._enter(self._beat + 1, play=True)
         else:
             self.shift_scene(1)
@@ -91,13 +98,8 @@ class Director(QObject):
         session, playback, home = self._session, self._playback, self._session.home
         before, self._beat = self.beat, index
         beat = self.beat
-        changes: dict[str, object] = {}
-        if beat.replay != before.replay:
-            changes["seed"] = (home.seed + beat.replay) % 2**63
-        if (switched := beat.act in ("view", "takeaway")) != (
-            before.act in ("view", "takeaway")
-        ) and home.then_view:
-            changes["view"] = home.then_view if switched else home.view
+        old, new = (each.settings(home, session.plan.scene.then_view) for each in (before, beat))
+        changes = {name: value for name, value in new.items() if value != old[name]}
         rest = playback.race.plan.rests_at
         if beat.act == "question" or (play and beat.act in ("race", "steps")):
             playback.seek(0)
@@ -121,7 +123,7 @@ class Director(QObject):
         playback.begin(race)
         self._beat, backwards, self._backwards = 0, self._backwards, False
         if backwards:
-            self._enter(len(beats_of(self._session.home)) - 1, play=False)
+            self._enter(len(beats_of(self._session.plan.scene)) - 1, play=False)
         elif self.presenting:
             playback.seek(0)
         else:

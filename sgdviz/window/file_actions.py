@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
 from sgdviz.window.director import Director
 from sgdviz.window.document import Document
 from sgdviz.window.places import Preferences
+from sgdviz.window.questions import Answers, ask, choose_target
 from sgdviz.window.worker import Worker
 
 _OPENABLE = "Lessons and tables (*.toml *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods);;All files (*)"
@@ -100,19 +101,9 @@ class FileActions(QObject):
         """Asks first if it has unsaved changes."""
         if not self._document.modified:
             return True
-        answers = QMessageBox.StandardButton
-        question = QMessageBox(
-            QMessageBox.Icon.Question,
-            "sgdviz",
-            f"Save the changes to {self._document.name}?",
-            answers.Save | answers.Discard | answers.Cancel,
-            self._window,
-        )
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setDefaultButton(answers.Save)
-        answer = question.exec()
-        question.deleteLater()
-        return self.save() if answer == answers.Save else answer == answers.Discard
+        question = f"Save the changes to {self._document.name}?"
+        answer = ask(self._window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
+        return self.save() if answer == Answers.Save else answer == Answers.Discard
 
     def _save_to(self, path: Path) -> bool:
         try:
@@ -126,21 +117,17 @@ class FileActions(QObject):
 
     def _on_lesson_read(self, opened: tuple[Lesson, Path | None]) -> None:
         lesson, path = opened
-        if self.may_drop_lesson():
-            self._document.load(lesson, path)
-            self._director.go_to(0)
-            if path:
-                self._preferences.add_recent(path)
-
-
-def choose_target(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
-    """The dialog adds the suffix itself, so that its question about overwriting is about the right file."""
-    dialog = QFileDialog(parent, title, str(suggestion), f"{kind} (*{suggestion.suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return chosen
+        unsaved = self._document.modified
+        if not self.may_drop_lesson():
+            return
+        if path and unsaved and not self._document.modified:
+            # The save may have been to this very file.
+            self.open(path)
+            return
+        self._document.load(lesson, path)
+        self._director.go_to(0)
+        if path:
+            self._preferences.add_recent(path)
 
 
 def _read(path: Path) -> Iterator[tuple[Lesson, Path | None]]:

@@ -48,9 +48,11 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("&Quit", window.close, ("Ctrl+Q", Standard.Close)),
         ],
         "&Edit": [
-            Command("&Undo", session.undo, (Standard.Undo,), repeats=True),
-            Command("&Redo", session.redo, (Standard.Redo, "Ctrl+Shift+Z"), repeats=True),
-            Command("Reset to the scene's s&ettings", desk.bar.reset, ("R",)),
+            Command("&Undo", partial(session.retrace, back=True), (Standard.Undo,), repeats=True),
+            Command(
+                "&Redo", partial(session.retrace, back=False), (Standard.Redo, "Ctrl+Shift+Z"), repeats=True
+            ),
+            Command("Reset to the scene's s&ettings", director.reset, ("R",)),
             None,
             Command("&Copy picture", desk.copy_picture, (Standard.Copy,)),
             Command("&Paste table", files.paste, (Standard.Paste,)),

@@ -1,6 +1,5 @@
 """The playhead. Playing, stepping and scrubbing move only this."""
 
-import math
 import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -32,8 +31,7 @@ class Playback(QObject):
     @property
     def position(self) -> float:
         """It waits at the end of what is computed."""
-        position = min(self._wanted, self.race.computed)
-        return position if self.race.plan.clock.name == "time" else math.floor(position)
+        return self.race.plan.clock.stop_at(min(self._wanted, self.race.computed))
 
     @property
     def share(self) -> float:

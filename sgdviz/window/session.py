@@ -1,7 +1,6 @@
 """The scene on screen: turns each new scene into a race, and remembers the earlier ones."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Signal
@@ -13,9 +12,9 @@ from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import Problem, load_problem
 from sgdviz.race.race import Race
 from sgdviz.race.stream import Stretch, stretches
+from sgdviz.window.history import History
 from sgdviz.window.worker import Worker
 
-_MOST_UNDO_STEPS = 200
 _BUNDLE_SECONDS = 0.008
 _QUIET_SECONDS = 0.3
 _LONG_SECONDS = 10
@@ -48,8 +47,7 @@ class Session(QObject):
         self._fresh = False
         self._recorded_drag = False
         self._deferred: list[Edit] = []
-        self._undo: deque[Scene] = deque(maxlen=_MOST_UNDO_STEPS)
-        self._redo: list[Scene] = []
+        self._history = History()
         self._began = 0.0
 
     @property
@@ -62,14 +60,6 @@ class Session(QObject):
         """A scene has been opened, but its race is not yet on screen."""
         return self._opening is not None or self._fresh
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redo)
-
     def start(self, home: Scene) -> None:
         self.home, self._fresh = home, True
         self._train(self.plan)
@@ -80,18 +70,24 @@ class Session(QObject):
         if undoable:
             self._remember()
         else:
-            self._undo.clear()
-            self._redo.clear()
-        self._show(scene, opening=True)
+            self._history.clear()
+        self._opening = scene
+        self._show(scene)
 
     def change(self, scene: Scene) -> None:
         if scene != self.wanted:
             self._remember()
             self._show(scene)
 
+    def change_shown(self, scene: Scene) -> None:
+        """For a click on the stage, which means nothing once another scene is on its way."""
+        if not (self._loading or self.opening):
+            self.change(scene)
+
     def rehome(self, home: Scene) -> None:
         """The lesson's own scene has been edited. Its texts show at once; the sliders stay put."""
         self.home = home
+        self._history.clear()
         self._show(self.wanted.changed(**{name: getattr(home, name) for name in _TEACHING}))
 
     def edit(self, edit: Edit) -> None:
@@ -117,25 +113,19 @@ class Session(QObject):
             if not dragging:
                 self.raced.emit(False)
 
-    def undo(self) -> None:
-        if self._undo:
-            self._redo.append(self.wanted)
-            self._show(self._undo.pop())
-
-    def redo(self) -> None:
-        if self._redo:
-            self._undo.append(self.wanted)
-            self._show(self._redo.pop())
+    def retrace(self, back: bool) -> None:
+        """Undo, or redo."""
+        if state := self._history.step((self.wanted, self._opening or self.home), back):
+            self._opening, self.home = None, state[1]
+            self._show(state[0])
 
     def _remember(self) -> None:
         if not self._recorded_drag:
-            self._undo.append(self.wanted)
+            self._history.remember((self.wanted, self._opening or self.home))
         self._recorded_drag = self.dragging
-        self._redo.clear()
 
-    def _show(self, scene: Scene, opening: bool = False) -> None:
+    def _show(self, scene: Scene) -> None:
         self._deferred.clear()
-        self._opening = scene if opening else None
         if self.plan.problem.serves(scene):
             self._worker.cancel("data")
             self._on_loaded(self.plan.problem, scene)
@@ -177,8 +167,7 @@ class Session(QObject):
         """The scene on screen stays."""
         self._loading = self._opening = None
         self._deferred.clear()
-        if self._undo and self._undo[-1] == self.plan.scene:
-            self._undo.pop()
+        self._history.retract((self.plan.scene, self.home))
         self.progressed.emit("")
         self.planned.emit()
         self.refused.emit(message)

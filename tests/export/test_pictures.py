@@ -79,7 +79,9 @@ def test_ghosts_lie_under_the_paths(tmp_path):
 
 def test_the_takeaway_waits_for_the_end(tmp_path):
     scene = Scene(question="Who wins?", takeaway="Nobody.")
-    during, after = (texts(exported(scene.changed(at=at), tmp_path / "a.svg")) for at in (62, None))
+    during, after = (
+        texts(exported(scene.changed(at=at), tmp_path / "a.svg", written_for=scene)) for at in (62, None)
+    )
     assert {"Who wins?", "62,000"} <= set(during)
     assert {"Nobody.", "100,000", "2.997", "10.44"} <= set(after)
     assert "Nobody." not in during

@@ -13,9 +13,9 @@ from sgdviz.lessons.lesson_file import read_lesson, write_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.plots.marks import Mark
 from sgdviz.plots.theme import THEMES
-from sgdviz.window.app import report_errors_to
 from sgdviz.window.dialogs.export import ExportDialog
 from sgdviz.window.dialogs.table import TableDialog
+from sgdviz.window.errors import report_errors_to
 from sgdviz.window.places import data_folder
 from tests.plots.pixels import coloured, pixels
 from tests.window.driver import wait_until
@@ -95,6 +95,7 @@ def test_scenes_are_added_edited_reordered_deleted_and_saved(launch, saved):
     assert app.window.isWindowModified()
     assert app.at_end().stage.header.line == "<i>Quick</i>"
     app.find("Scenes").setCurrentRow(0)
+    answer_with(ANSWERS.Yes)
     app.click("Delete").window.files.save()
     assert [(scene.title, scene.lr) for scene in read_lesson(saved).scenes] == [
         ("Two", None),
@@ -123,6 +124,37 @@ def test_a_view_zoomed_as_far_as_it_goes_can_be_kept_as_a_scene(launch, key):
     w_low, w_high, _, _ = app.window.document.scene.bounds
     assert w_low < app.window.session.plan.problem.best_fit.w < w_high
     assert not 1e-7 < w_high - w_low < 1e14
+
+
+def test_reopening_a_lesson_and_saving_it_on_the_way_shows_what_was_saved(launch, saved):
+    app = opened(launch, saved).press("Ctrl+N").rest()
+    watch = QTimer(interval=5)
+    watch.timeout.connect(
+        lambda: (box := QApplication.activeModalWidget()) and box.button(ANSWERS.Save).click()
+    )
+    watch.start()
+    app.window.files.open(saved)
+    app.rest()
+    watch.stop()
+    assert len(app.window.document.lesson.scenes) == len(read_lesson(saved).scenes) == 3
+
+
+def test_a_scene_takes_the_shown_settings_only_after_a_yes(launch, saved):
+    app = opened(launch, saved).type("Steps value", "9").press("Ctrl+L")
+    for answer, steps in ((ANSWERS.Cancel, None), (ANSWERS.Yes, 9)):
+        answer_with(answer)
+        scene = app.click("Keep the shown settings").window.document.scene
+        assert (scene.title, scene.steps) == ("One", steps)
+
+
+def test_undoing_a_table_brings_back_the_scene_with_its_takeaway(launch):
+    app = launch().at_end()
+    home = app.scene
+    QGuiApplication.clipboard().setText("1,2\n2,5\n3,5\n")
+    app.press("Ctrl+V").rest().window.findChild(TableDialog).accept()
+    app.rest().activate()
+    assert app.press("Ctrl+Z").rest().at_end().stage.header.line == home.takeaway
+    assert app.press("R").rest().scene == home
 
 
 def test_a_save_that_fails_keeps_the_window_open(launch, saved, tmp_path):

@@ -65,6 +65,12 @@ def test_replays_draw_new_batches_and_the_takeaway_returns_to_the_scenes_own(lau
     assert (app.scene.seed, app.scene.view) == (7, "fit")
 
 
+def test_a_reset_at_the_takeaway_keeps_the_view_that_it_speaks_of(launch):
+    app = presenting(launch, Scene(then_view="cost", **TEXTS)).press(*["PgDown"] * 4, "N").rest()
+    assert app.stage.header.line != "This one."
+    assert (app.press("R").rest().scene.view, app.stage.header.line) == ("cost", "This one.")
+
+
 def test_a_press_on_a_blank_screen_only_brings_the_picture_back(launch):
     app = presenting(launch, Scene(**TEXTS)).press("B", "PgDown")
     assert pixels(app.window).max() == 255

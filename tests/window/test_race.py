@@ -125,7 +125,7 @@ def test_a_bad_typed_value_is_named_and_changes_nothing(launch, field, text, cau
     scene, shown = app.scene, app.find(field).text()
     app.type(field, text).rest()
     assert cause in app.notice
-    assert (app.scene, app.find(field).text(), app.window.session.can_undo) == (scene, shown, False)
+    assert (app.scene, app.find(field).text(), app.press("Ctrl+Z").scene) == (scene, shown, scene)
 
 
 def test_only_new_random_batches_changes_the_draws_and_it_leaves_the_data_alone(launch):
@@ -269,6 +269,25 @@ def test_after_an_edge_is_dragged_the_stage_is_laid_out_for_the_new_size(launch)
     app.window.windowHandle().resize(1024, 768)
     wait_until(lambda: app.window.width() == 1024)
     assert (pixels(app.rest().window) == pixels(launch(size=(1024, 768)).at_end().window)).mean() > 0.98
+
+
+def test_defaults_follow_new_data_and_the_clock_and_ghosts_know_of_a_new_model(launch):
+    app = launch().at_end().press("S", "G").type("Records", "20").rest().type("Range of x hi", "100").rest()
+    assert app.scene.batch_size == ("all", 5, 1)
+    assert [each.state for each in app.stage.moment.standings] == [""] * 3
+    assert app.stage.landscape.ghosts
+    app.press("E").choose("Model", "wave").rest()
+    assert (app.scene.clock, app.stage.landscape.ghosts) == ("budget", None)
+
+
+def test_a_half_typed_value_does_not_reach_the_next_scene(launch):
+    app = launch().rest()
+    field = app.find("Learning rate value")
+    field.setFocus()
+    QTest.keyClicks(field, "7")
+    app.press("PgDown").rest()
+    field.clearFocus()
+    assert (field.text(), app.scene.lr) == ("0.1", (0.1,))
 
 
 def test_counters_past_32_bits(launch):

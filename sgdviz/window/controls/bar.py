@@ -1,5 +1,6 @@
 """The bar under the stage: playback, the clock and the three sliders."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Slot
@@ -26,7 +27,9 @@ _TIMELINE_NOTCHES = 2_000
 
 
 class ControlBar(Panel):
-    def __init__(self, look: Look, session: Session, playback: Playback, parent: QWidget) -> None:
+    def __init__(
+        self, look: Look, session: Session, playback: Playback, reset: Callable[[], None], parent: QWidget
+    ) -> None:
         super().__init__(look, parent)
         self._session = session
         self._playback = playback
@@ -41,7 +44,7 @@ class ControlBar(Panel):
             clock: Button(title, partial(self.choose_clock, clock), self, "segment")
             for clock, title in CLOCK_TITLES.items()
         }
-        self._reset = Button("Reset to the scene's settings", self.reset, self, glyph="reset")
+        self._reset = Button("Reset to the scene's settings", reset, self, glyph="reset")
         self.settings_button = Button("Settings", None, self, glyph="settings")
         self._batch, self._lr, self._length = (
             Dial(name, look, self) for name in ("Batch size", "Learning rate", "Steps")
@@ -105,9 +108,6 @@ class ControlBar(Panel):
 
     def draw_new_batches(self) -> None:
         self._session.edit(lambda plan: edits.with_new_batches(plan.scene))
-
-    def reset(self) -> None:
-        self._session.change(self._session.home)
 
     @Slot(object)
     def _on_batch_size_chosen(self, size: object) -> None:

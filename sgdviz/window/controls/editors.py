@@ -60,6 +60,7 @@ class Editor(QWidget):
             self._parts = [chooser]
         elif isinstance(kind, Flag):
             tick = named(label, _Tick(self))
+            tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             tick.clicked.connect(self._on_changed)
             self._parts = [tick]
         elif isinstance(kind, Text):

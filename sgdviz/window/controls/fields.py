@@ -25,17 +25,21 @@ class NumberField(QLineEdit):
         if not self.isModified() and self.text() != self._shown:
             self.setText(self._shown)
 
+    def revert(self) -> None:
+        """Drop what has been typed."""
+        self.setText(self._shown)
+
     @Slot()
     def _on_finished(self) -> None:
         if self.isModified():
             text = self.text()
-            self.setText(self._shown)
+            self.revert()
             self.typed.emit(number_or_word(text))
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.setText(self._shown)
+            self.revert()
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.clearFocus()

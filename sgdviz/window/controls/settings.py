@@ -96,7 +96,7 @@ class SettingsPanel(QScrollArea):
             self._form.addRow(label, editor)
 
     def _use_generated_data(self) -> None:
-        self._session.open(edits.with_table(self._session.wanted, None), undoable=True)
+        self._session.open(Scene(view=self._session.wanted.view), undoable=True)
 
     @Slot(int)
     def _on_run_chosen(self, index: int) -> None:
@@ -105,7 +105,9 @@ class SettingsPanel(QScrollArea):
     @Slot(str, object)
     def _on_edited(self, name: str, value: object) -> None:
         if name in DATA_SETTINGS:
-            self._session.edit_data(lambda scene: edits.with_data_setting(scene, name, value))
+            self._session.edit_data(
+                lambda scene: edits.with_data_setting(scene, self._session.plan.problem, name, value)
+            )
         elif name in _RUN:
             self._session.edit(lambda plan: edits.with_run_value(plan.scene, plan.selected, name, value))
         else:

@@ -5,16 +5,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayout, QSpinBox, QWidget
 
-from sgdviz.export.formats import PARTS, SUFFIXES, video_available
+from sgdviz.export.formats import MEDIA, PARTS, PICTURE, SHORTEST_SIDE, SUFFIXES, video_available
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
 from sgdviz.window.desk import Desk
 from sgdviz.window.exporter import Exporter, Order
-from sgdviz.window.file_actions import FileActions, choose_target
+from sgdviz.window.file_actions import FileActions
+from sgdviz.window.questions import choose_target
 
 _PART_TITLES = {"stage": "The whole stage", "landscape": "The landscape", "view": "The side view"}
-_STILLS = (".png", ".svg", ".pdf")
-_FILMS = (".gif", ".mp4")
 
 
 class ExportDialog(QDialog):
@@ -33,7 +32,7 @@ class ExportDialog(QDialog):
         self._format, self._part = Chooser("Format", self), Chooser("Part", self)
         self._format.addItems([SUFFIXES[suffix] for suffix in self._suffixes])
         self._part.addItems([_PART_TITLES[part] for part in PARTS])
-        self._sides = [named(name, QSpinBox(self, minimum=200, maximum=8000)) for name in ("Width", "Height")]
+        self._sides = [named(name, QSpinBox(self)) for name in ("Width", "Height")]
         size = QHBoxLayout()
         for side in self._sides:
             size.addWidget(side)
@@ -55,12 +54,13 @@ class ExportDialog(QDialog):
 
     @Slot()
     def _on_format_chosen(self) -> None:
-        for side, pixels in zip(
-            self._sides, (1280, 720) if self._suffix in _FILMS else (1920, 1080), strict=True
-        ):
-            side.setValue(pixels)
+        medium = MEDIA.get(self._suffix)
         for widget in (self._part, *self._sides):
-            widget.setEnabled(self._suffix in _STILLS + _FILMS)
+            widget.setEnabled(medium is not None)
+        medium = medium or PICTURE
+        for side, pixels in zip(self._sides, medium.usual_size, strict=True):
+            side.setRange(SHORTEST_SIDE, medium.longest_side)
+            side.setValue(pixels)
 
     @Slot()
     def _on_accepted(self) -> None:
@@ -71,9 +71,12 @@ class ExportDialog(QDialog):
 
     def export_to(self, target: Path) -> None:
         stage = self._desk.stage
-        at = stage.moment.position if stage.moment and target.suffix.lower() in _STILLS else None
+        scene = self._desk.scene_as_shown()
+        if stage.moment and MEDIA.get(target.suffix.lower()) is PICTURE:
+            early = stage.moment.position < stage.moment.plan.rests_at
+            scene = scene.changed(at=stage.moment.position, takeaway="" if early else scene.takeaway)
         ghosts = stage.landscape.ghosts
         width, height = (side.value() for side in self._sides)
-        scene, part = self._desk.scene_as_shown().changed(at=at), PARTS[self._part.currentIndex()]
+        part = PARTS[self._part.currentIndex()]
         ghost = ghosts.plan.scene if ghosts else None
         self._exporter.start(Order(scene, ghost, target.absolute(), (width, height), stage.theme.name, part))

@@ -19,6 +19,7 @@ from sgdviz.window.controls.editors import Editor
 from sgdviz.window.desk import Desk
 from sgdviz.window.director import Director
 from sgdviz.window.document import Document
+from sgdviz.window.questions import Answers, ask
 from sgdviz.window.session import Session
 
 _LABELS = {
@@ -70,14 +71,23 @@ class LessonDialog(QDialog):
         document.changed.connect(self._on_document_changed)
         self._on_document_changed()
 
+    def _confirmed(self, question: str) -> bool:
+        return ask(self, question, Answers.Yes | Answers.Cancel, Answers.Cancel) == Answers.Yes
+
     def _keep_settings(self) -> None:
-        teaching = {name: getattr(self._document.scene, name) for name in _LABELS}
-        self._document.rewrite(self._desk.scene_as_shown().changed(**teaching))
-        self._session.rehome(self._document.scene)
+        scene = self._document.scene
+        question = f"Replace the settings of scene {self._document.index + 1} with those shown?"
+        if scene.takeaway and self._session.plan.departs_from(scene):
+            question += " Its takeaway was written for the old ones, so check that it still holds."
+        if self._confirmed(question):
+            teaching = {name: getattr(scene, name) for name in _LABELS}
+            self._document.rewrite(self._desk.scene_as_shown().changed(**teaching))
+            self._session.rehome(self._document.scene)
 
     def _delete_scene(self) -> None:
-        self._document.delete()
-        self._director.go_to(self._document.index)
+        if self._confirmed(f"Delete scene {self._document.index + 1}? {self._document.scene.title}"):
+            self._document.delete()
+            self._director.go_to(self._document.index)
 
     @Slot(int)
     def _on_row_chosen(self, row: int) -> None:
@@ -85,11 +95,14 @@ class LessonDialog(QDialog):
 
     @Slot(str, object)
     def _on_edited(self, name: str, value: object) -> None:
+        # Another scene is on screen if this one could not be opened, or a table has been.
+        shown = self._session.home == self._document.scene
         try:
             self._document.rewrite(self._document.scene.changed(**{name: value}))
         except ValueError as error:
             self._desk.notice.say(str(error))
-        else:
+            return
+        if shown:
             self._session.rehome(self._document.scene)
 
     @Slot()

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 
 from sgdviz.core.models import MODELS
 from sgdviz.lessons.columns import Columns
+from sgdviz.lessons.scene import Scene
 from sgdviz.lessons.tables import Table, open_table, paste_table, read_columns
-from sgdviz.race.edits import with_table
 from sgdviz.race.jobs import then_result
 from sgdviz.race.numbers import counted
 from sgdviz.window.controls.buttons import named
@@ -73,7 +73,7 @@ class TableDialog(QDialog):
         self._open(None)
 
     def _open(self, sheet: str | None) -> None:
-        self._table = None
+        self._table = self._columns = None
         self._preview.setRowCount(0)
         self._preview.setColumnCount(0)
         self._x.clear()
@@ -152,7 +152,8 @@ class TableDialog(QDialog):
         self._worker.cancel("table")
         if result == QDialog.DialogCode.Accepted and self._columns is not None:
             self._session.open(
-                with_table(self._session.wanted, self._columns, self._model.currentText()), undoable=True
+                Scene(table=self._columns, model=self._model.currentText(), view=self._session.wanted.view),
+                undoable=True,
             )
         self._source, self._table, self._columns = "", None, None
         super().done(result)
