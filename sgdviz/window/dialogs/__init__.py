@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QDialog
 
 if TYPE_CHECKING:
@@ -18,7 +18,11 @@ class Dialogs(QObject):
         self._window = window
 
     def _show(self, kind: type[D], *needs: object) -> D:
-        dialog = self._window.findChild(kind) or kind(*needs, self._window)  # type: ignore[arg-type, call-arg]
+        dialog = self._window.findChild(kind)
+        if dialog is None:
+            dialog = kind(*needs, self._window)  # type: ignore[arg-type, call-arg]
+            # Some window managers leave nothing focused, and the clicker's keys would go nowhere.
+            dialog.finished.connect(self._window.activateWindow, Qt.ConnectionType.QueuedConnection)
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()
