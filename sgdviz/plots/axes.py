@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -14,6 +15,7 @@ from sgdviz.race.numbers import short, tidy
 BOTTOM_MARGIN = 64
 _TITLE_ROOM = 34
 _TICK_GAP = 9
+_BETWEEN_TICKS = 40
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,18 @@ def ticks(axis: Axis, most: int) -> list[Tick]:
     return [Tick(value, tidy(f"{value:.{digits}e}") if value else "0") for value in values]
 
 
+def x_ticks(frame: Frame) -> list[Tick]:
+    widest = max((text_width(tick.text) for tick in ticks(frame.x, 8)), default=0)
+    most = int(frame.box.width() / max(widest + _BETWEEN_TICKS, 90))
+    if frame.x.log:
+        # Powers of ten differ so much in width that there is often room for one more.
+        more = ticks(frame.x, most + 1)
+        spans = [(frame.across(tick.value), text_width(tick.text) / 2) for tick in more]
+        if all(x + half + _BETWEEN_TICKS <= after - reach for (x, half), (after, reach) in pairwise(spans)):
+            return more
+    return ticks(frame.x, most)
+
+
 def y_ticks(axis: Axis, height: float) -> list[Tick]:
     return ticks(axis, int(height / (70 if height > 400 else 48)))
 
@@ -78,8 +92,7 @@ def paint_axes(
 ) -> None:
     """Nothing is drawn outside the area or inside the frame."""
     box = frame.box
-    widest = max((text_width(tick.text) for tick in ticks(frame.x, 8)), default=0)
-    for tick in own_x_ticks or ticks(frame.x, int(box.width() / max(widest + 40, 90))):
+    for tick in own_x_ticks or x_ticks(frame):
         half = text_width(tick.text) / 2
         x = frame.across(tick.value)
         if x + half <= area.right():
@@ -88,7 +101,9 @@ def paint_axes(
         y = frame.down(tick.value)
         if y - TEXT / 2 >= area.top() - 3:
             write(painter, tick.text, box.left() - _TICK_GAP, y, theme.muted, RIGHT)
-    write(painter, elided(x_title, box.width()), box.center().x(), box.bottom() + 48, theme.text, CENTRE)
+    middle = box.center().x()
+    room = 2 * min(middle - area.left(), area.right() - middle)
+    write(painter, elided(x_title, room), middle, box.bottom() + 48, theme.text, CENTRE)
     painter.save()
     painter.translate(area.left() + 14, box.center().y())
     painter.rotate(-90)

@@ -40,6 +40,7 @@ class Counters(Panel):
         self._troubles: object = None
         self._filled: dict[int, float | None] = {}
         self._progress = ""
+        self.batch_words: list[str] = []
         self._labels = [QLabel(self) for _ in range(MAX_RUNS)]
         for label in self._labels:
             label.setTextFormat(Qt.TextFormat.PlainText)
@@ -56,9 +57,11 @@ class Counters(Panel):
         self._moment = moment
         plan = moment.plan
         runs = [(run.name, run.look, run.visible, run.method.batch_size, run.updates) for run in plan.runs]
-        if self._arranged != (arranged := (runs, plan.selected, plan.problem, self.look, self.size())):
+        arranged = runs, plan.selected, plan.problem, moment.veiled, self.look, self.size()
+        if self._arranged != arranged:
             self._arranged = arranged
             self._arrange(plan)
+            self.batch_words = self._describe_batches(moment)
             self.update()
         for label, standing in zip(self._labels, moment.standings, strict=False):
             label.setText(f"{standing.records_read:,}")
@@ -93,6 +96,14 @@ class Counters(Panel):
             row = self._row(plan, index)
             place(label, row.adjusted(self._text_end(plan, index), 3, -_LEFT + 4, -6), self.look)
 
+    def _describe_batches(self, moment: Moment) -> list[str]:
+        """In the fullest wording that fits every row, so that the rows can be compared."""
+        rooms = [self._text_room(moment.plan, index) for index in range(len(moment.standings))]
+        for texts in zip(*(_batch_wordings(each, moment.veiled) for each in moment.standings), strict=True):
+            if all(text_width(text) <= room for text, room in zip(texts, rooms, strict=True)):
+                break
+        return list(texts)
+
     def _row(self, plan: Plan, index: int) -> QRectF:
         height = row_height(len(plan.runs))
         return QRectF(0, _HEADING + index * height, self.area.width(), height)
@@ -108,6 +119,9 @@ class Counters(Panel):
         most = f"{records_after(plan.problem.n, run.method, run.updates):,}"
         return self.area.width() - _LEFT - 4 - text_width(most, COUNTER_TEXT, bold=True, steady=True)
 
+    def _text_room(self, plan: Plan, index: int) -> float:
+        return self._text_end(plan, index) - _NAME_LEFT - 8
+
     def paint(self, painter: QPainter) -> None:
         if (moment := self._moment) is None:
             return
@@ -121,32 +135,31 @@ class Counters(Panel):
             if self.touches(row.adjusted(0, 3, 0, -8)):
                 if self.shows_selection and index == moment.plan.selected and len(moment.standings) > 1:
                     draw_plate(painter, QRectF(2, row.top() + 12, 5, row.height() - 22), theme.accent, 2.5)
-                self._paint_run(painter, standing, row, self._text_end(moment.plan, index) - _NAME_LEFT - 8)
+                self._paint_run(painter, moment, index, row)
             if (filled := self._filled[index]) is not None:
                 bar = self._bar(moment.plan, index)
                 draw_plate(painter, bar, theme.rule, 2.5)
                 bar.setWidth(filled * bar.width())
                 draw_plate(painter, bar, theme.runs[standing.run.look], 2.5)
 
-    def _paint_run(self, painter: QPainter, standing: Standing, row: QRectF, room: float) -> None:
+    def _paint_run(self, painter: QPainter, moment: Moment, index: int, row: QRectF) -> None:
+        standing, room = moment.standings[index], self._text_room(moment.plan, index)
         theme, run = self.theme, standing.run
+        trouble = "" if moment.veiled else standing.state
         upper, lower = row.center().y() - 14, row.center().y() + 13
         painter.setOpacity(1 if run.visible else 0.25)
         draw_marker(painter, theme, run.look, _LEFT + 13, upper, 10)
         painter.setOpacity(1)
-        state = standing.state or ("" if run.visible else "hidden")
+        state = trouble or ("" if run.visible else "hidden")
         name = elided(
             run.name, room - (text_width(state, bold=True) + 12 if state else 0), LARGE_TEXT, bold=True
         )
         write(painter, name, _NAME_LEFT, upper, theme.runs[run.look], size=LARGE_TEXT, bold=True)
-        quiet = theme.warning if standing.state else theme.muted
+        quiet = theme.warning if trouble else theme.muted
         write(
             painter, state, _NAME_LEFT + text_width(name, LARGE_TEXT, bold=True) + 12, upper, quiet, bold=True
         )
-        size, memory = run.method.batch_size, byte_size(standing.batch_bytes)
-        choices = [f"batch of {counted(size, 'record')}, {memory} in memory", f"batch {size:,}, {memory}"]
-        choices = [standing.remedy] if standing.state else choices
-        text = next((choice for choice in choices if text_width(choice) <= room), choices[-1])
+        text = standing.remedy if trouble else self.batch_words[index]
         write(painter, elided(text, room), _NAME_LEFT, lower, quiet)
 
     @staticmethod
@@ -154,7 +167,7 @@ class Counters(Panel):
         """Only where updates are so far apart that the wait for one can be watched."""
         plan, updates = moment.plan, standing.run.updates
         rare = updates <= min(_MOST_FILLING_UPDATES, max(run.updates for run in plan.runs) / 5)
-        if not rare or standing.diverged_at:
+        if not rare or standing.diverged_at or moment.veiled:
             return None
         filled = round(standing.batch_filled(moment.position), 3)
         return filled if filled or moment.position < plan.clock.length else None
@@ -170,6 +183,15 @@ class Counters(Panel):
                     self.edited.emit(with_run_value(plan.scene, index, "visible", not run.visible))
                 else:
                     self.edited.emit(plan.scene.changed(selected=index + 1))
+
+
+def _batch_wordings(standing: Standing, veiled: bool) -> list[str]:
+    """The fullest first."""
+    size, memory = standing.run.method.batch_size, byte_size(standing.batch_bytes)
+    full, brief = f"batch of {counted(size, 'record')}", f"batch {size:,}"
+    if veiled:
+        return [full, brief]
+    return [f"{full}, {memory} in memory", f"{brief}, {memory} in memory", f"{brief}, {memory}"]
 
 
 def _progress(moment: Moment) -> str:

@@ -11,17 +11,21 @@ from sgdviz.core.data import Point
 from sgdviz.core.objective import Objective
 from sgdviz.plots.panel import Panel
 from sgdviz.plots.shapes import draw_marker
-from sgdviz.plots.text import RIGHT, write
+from sgdviz.plots.text import RIGHT, text_width, write
 from sgdviz.plots.theme import Look
 from sgdviz.race.jobs import Follower, Jobs
 from sgdviz.race.moment import Moment
 from sgdviz.race.numbers import fixed
+from sgdviz.race.plan import Plan
+from sgdviz.race.standings import Standing
 
 _ROW = 28
 _LEFT = 16
 _MARKERS = 42
 _MOST_RECORDS_AT_ONCE = 2_000
-_COLUMNS = {"update": 1.15, "epoch": 1.15, "w": 1.05, "b": 1.05, "cost": 1.0, "path": 1.0}
+_HEADINGS = ["update", "epoch", "w", "b", "cost", "path"]
+# What w, b, the cost and the path look like once a run has gone astray.
+_WIDE_FIGURES = ["−100.00", "−100.00", "100,000", "100,000"]
 
 Points = tuple[Objective, tuple[Point, ...]]
 
@@ -32,6 +36,7 @@ class Details(Panel):
         self.setAccessibleName("Scoreboard")
         self.rows: list[list[str]] = []
         self._looks: list[int] = []
+        self._widths: list[float] = []
         self._moment: Moment | None = None
         self._costs: tuple[Points, list[float]] | None = None
         self._follower = Follower(jobs, "costs", _costs_at, self._on_costs)
@@ -41,7 +46,11 @@ class Details(Panel):
         return _ROW * (runs + 1) + 8
 
     def display(self, moment: Moment) -> None:
-        self._moment = moment
+        before, self._moment = self._moment, moment
+        renewed = before is None or before.plan is not moment.plan
+        if renewed and (widths := _column_widths(moment.plan)) != self._widths:
+            self._widths = widths
+            self.update()
         objective = moment.plan.problem.objective
         points = objective, tuple(standing.point for standing in moment.standings)
         if objective.cost_is_cheap or objective.n <= _MOST_RECORDS_AT_ONCE:
@@ -73,11 +82,17 @@ class Details(Panel):
             self.update_part(QRectF(_MARKERS, top, self.area.width(), bottom - top))
         self.rows, self._looks = rows, looks
 
+    def column_ends(self) -> list[float]:
+        """The room that the figures leave is shared out evenly between the columns."""
+        spare = self.area.width() - _MARKERS - _LEFT + 4 - sum(self._widths)
+        gap = spare / (len(_HEADINGS) - 1)
+        return [_MARKERS + end + column * gap for column, end in enumerate(accumulate(self._widths))]
+
     def paint(self, painter: QPainter) -> None:
-        theme, dirty = self.theme, self.dirty
-        unit = (self.area.width() - _MARKERS - _LEFT + 4) / sum(_COLUMNS.values())
-        rights = [_MARKERS + unit * share for share in accumulate(_COLUMNS.values())]
-        for row, cells in enumerate([list(_COLUMNS), *self.rows]):
+        if self._moment is None:
+            return
+        theme, dirty, rights = self.theme, self.dirty, self.column_ends()
+        for row, cells in enumerate([_HEADINGS, *self.rows]):
             middle = 4 + (row + 0.5) * _ROW
             if not dirty.top() - _ROW / 2 + 2 < middle < dirty.bottom() + _ROW / 2 - 2:
                 continue
@@ -85,6 +100,13 @@ class Details(Panel):
                 write(painter, cell, right, middle, theme.text if row else theme.muted, RIGHT, steady=row > 0)
             if row and dirty.left() < _MARKERS - 2:
                 draw_marker(painter, theme, self._looks[row - 1], _LEFT + 11, middle, 8)
+
+
+def _column_widths(plan: Plan) -> list[float]:
+    """For the whole race, so that no column moves during play."""
+    ends = (Standing(plan, run, run.updates, plan.start, 0, None).figures("") for run in plan.runs)
+    rows = [_HEADINGS, *([update, epoch, *_WIDE_FIGURES] for update, epoch, *_ in ends)]
+    return [max(text_width(cell, steady=True) for cell in column) for column in zip(*rows, strict=True)]
 
 
 def _costs_at(points: Points) -> list[float]:

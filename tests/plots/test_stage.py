@@ -1,14 +1,16 @@
 from itertools import combinations
 
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.axes import ticks
-from sgdviz.plots.frame import Axis
+from sgdviz.plots.axes import ticks, x_ticks
+from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.text import text_width
 from sgdviz.plots.theme import THEMES
-from tests.plots.pixels import staged
+from sgdviz.race.moment import Moment
+from tests.plots.pixels import coloured, pixels, staged
 
 
 def contrast(one, other):
@@ -47,6 +49,37 @@ def test_the_parts_fit_without_overlap(qtbot, size, runs):
     assert not any(one.intersects(other) for one, other in combinations(parts, 2))
     for label in stage.counters.children():
         assert label.isHidden() or label.fontMetrics().horizontalAdvance(label.text()) <= label.width()
+
+
+def test_the_scoreboard_keeps_instability_and_memory_back_while_the_class_is_asked(qtbot):
+    stage = staged(qtbot, Scene(batch_size="all", lr=(0.85, 0.95)), 0)
+    assert coloured(pixels(stage.counters), stage.theme.warning).any()
+    stage.display(Moment(stage.moment.race, 0, veiled=True))
+    assert not coloured(pixels(stage.counters), stage.theme.warning).any()
+    assert stage.counters.batch_words == ["batch of 1,000 records"] * 2
+
+
+def test_all_batches_are_described_in_the_same_words(qtbot):
+    assert staged(qtbot, Scene(), size=(1024, 768)).counters.batch_words == [
+        "batch 1,000, 16 kB in memory",
+        "batch 50, 800 B in memory",
+        "batch 1, 16 B in memory",
+    ]
+
+
+@pytest.mark.parametrize("scene", [Scene(lr=(1.5, 0.95, 0.9)), Scene(batch_size=1, steps=1_000_000)])
+def test_long_figures_keep_apart(qtbot, scene):
+    stage = staged(qtbot, scene, size=(1024, 768))
+    details = stage.details
+    ends = details.column_ends()
+    for cells in details.rows:
+        starts = [end - text_width(cell, steady=True) for end, cell in zip(ends, cells, strict=True)]
+        assert min(start - end for start, end in zip(starts[1:], ends, strict=False)) >= 10
+
+
+def test_a_narrow_log_axis_is_labelled_to_its_end(qapp):
+    frame = Frame(QRectF(0, 0, 385, 300), Axis(0.7, 1e6, log=True), Axis(0, 1))
+    assert [tick.text for tick in x_ticks(frame)] == ["1", "1,000", "1,000,000"]
 
 
 def test_digits_do_not_jitter(qapp):
