@@ -61,6 +61,19 @@ def test_a_diverged_run_leaves_the_axis_to_the_others(qtbot):
     assert view.picture.heads[0].value == "diverged"
 
 
+def test_a_mildly_unstable_run_stays_on_the_plot(qtbot):
+    view, _ = lone_view(qtbot, "cost", Scene(batch_size="all", lr=(0.85, 0.95), start=(0, 4), steps=30))
+    head, spot = view.picture.heads[1], view.picture.chart.frame.at((30, 41.537))
+    assert (head.x, head.y) == pytest.approx(spot.toTuple(), abs=0.1)
+
+
+def test_a_run_that_leaves_by_the_top_is_marked_where_it_left(qtbot):
+    view, race = lone_view(qtbot, "cost", Scene(batch_size="all", lr=(0.85, 0.95), start=(0, 4), steps=70))
+    frame, head = view.picture.chart.frame, view.picture.heads[1]
+    first_outside = (race.plan.problem.objective.cost(*race.tracks[1].path.T) > frame.y.high).argmax()
+    assert frame.across(first_outside - 1) < head.x < frame.across(first_outside) < frame.box.right()
+
+
 def test_a_veiled_race_shows_no_curve(qtbot):
     view, _ = lone_view(qtbot, "cost", Scene(), 0, veiled=True)
     box = view.picture.chart.frame.box.adjusted(20, 0, 200, 0)

@@ -22,6 +22,7 @@ _NOTE = 28
 _LEAST_TITLED = 220
 _TICK_ROW = 34
 _WILD_HEADROOM = 10
+_WILD_HELD_WHOLE = 100
 _MOST_HEADROOM = 1e4
 _DEEPEST = 1e-8
 _NARROWEST_STAIR = 8
@@ -88,11 +89,13 @@ def _note(plan: Plan, excess: bool) -> str:
 
 
 def _cost_axis(plan: Plan, curves: list[Curve], baseline: float | None, height: float) -> Axis:
-    """Holds the tame runs whole, down to where rounding would take over. Wild ones may leave by the top."""
+    """Holds the tame runs whole, down to where rounding would take over. Very wild ones leave by the top."""
     start, best, zero = float(curves[0].means[0]), plan.problem.best_fit, baseline or 0
     first, tops = start - zero, [float(curve.highs.max()) - zero for curve in curves]
     tame = max([first, *(top for top, curve in zip(tops, curves, strict=True) if not curve.wild)])
-    high = min(max(tops), _WILD_HEADROOM * max(tame, start), _MOST_HEADROOM * start or tame)
+    usual = max(tame, start)
+    high = max(top if top <= _WILD_HELD_WHOLE * usual else _WILD_HEADROOM * usual for top in tops)
+    high = min(high, _MOST_HEADROOM * start or tame)
     high = high if high > 1e-280 else 1.0
     lowest = min(float(min(curve.means.min(), curve.lasts[-1])) for curve in curves) - zero
     low = best.cost if best and baseline is None else lowest

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from sgdviz.core.data import Floats
 from sgdviz.plots.shapes import draw_marker, pen
 from sgdviz.plots.text import elided, text_box, text_width, write
 from sgdviz.plots.theme import Theme
@@ -53,12 +54,22 @@ def heads_at(chart: Chart, moment: Moment, position: float, playhead: float, cur
             state, known = standing.state, position <= curve.reach
             if chart.plan.problem.objective.cost_is_cheap:
                 cost, known = standing.cost(), True
-        y = max(float(chart.heights(np.array(cost))), box.top())
-        x = min(playhead, float(corners[-1, 0]))
+        x, y = min(playhead, float(corners[-1, 0])), float(chart.heights(np.array(cost)))
+        if y < box.top():
+            x, y = _exit(corners, x, box.top()), box.top()
         level = float(np.interp(x + _CALMING, *corners.T).mean()) if moment.playing else y
         text = _value_text(chart, cost, moment, index, latest) if known and not moment.playing else ""
         heads.append(Head(run.look, x, y, level, run.name, state or text))
     return heads
+
+
+def _exit(corners: Floats, x: float, top: float) -> float:
+    """How far across the curve last left the plot by the top, before x."""
+    inside = np.flatnonzero((corners[:-1, 0] <= x) & (corners[:-1, 1] >= top))
+    if not len(inside):
+        return x
+    (x_in, y_in), (x_out, y_out) = corners[inside[-1] : inside[-1] + 2].tolist()
+    return x if y_out >= top else min(x, float(np.interp(top, (y_out, y_in), (x_out, x_in))))
 
 
 def _value_text(chart: Chart, cost: float, moment: Moment, index: int, latest: int) -> str:
