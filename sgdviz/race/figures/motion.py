@@ -20,9 +20,13 @@ class Rolling:
 
     @classmethod
     def at(cls, moment: Moment) -> "Rolling | None":
-        """The selected run if it has a velocity, and otherwise the first that has."""
+        """The selected run if it has a velocity, and otherwise the first that has.
+
+        None at the end of the race, where an arrow would read as the rest of the path.
+        """
         plan = moment.plan
-        paused = moment.drawn if moment.still and not moment.veiled else []
+        ended = moment.position >= plan.clock.length
+        paused = moment.drawn if moment.still and not (moment.veiled or ended) else []
         for index in sorted(paused, key=lambda index: index != plan.selected):
             run, number = plan.runs[index], moment.standings[index].update
             if number and velocity(run.method, (0, 0), (0, 0)) is not None:

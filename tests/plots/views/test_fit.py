@@ -84,6 +84,23 @@ def test_the_strip_shows_the_batchs_place_in_its_epoch(qtbot, settings, update, 
     assert (lit.min() / bar.width(), lit.max() / bar.width()) == pytest.approx((begin, end), abs=0.02)
 
 
+def test_the_working_of_the_default_scene_covers_no_marker(qtbot):
+    view, race = lone_view(qtbot, "fit", Scene(), playing=True)
+    marked = coloured(pixels(view), BLACK)
+    view.display(Moment(race, 100))
+    assert coloured(pixels(view), BLACK)[marked].all()
+
+
+def test_a_veiled_strip_does_not_tell_how_many_batches_make_an_epoch(qtbot):
+    def strips(veiled):
+        scenes = (Scene(records=20, batch_size=size) for size in (5, 4))
+        views = [lone_view(qtbot, "fit", scene, 0, veiled=veiled)[0] for scene in scenes]
+        return [within(pixels(view), view.parts.strip) for view in views]
+
+    assert np.array_equal(*strips(veiled=True))
+    assert not np.array_equal(*strips(veiled=False))
+
+
 def test_one_outlier_shows_among_a_million_records(qtbot):
     x = np.linspace(0, 1, 10**6)
     y = x.copy()
@@ -126,6 +143,9 @@ def test_a_paused_momentum_run_has_arrows_along_its_gradient_and_velocity(qtbot,
     assert at(coloured(picture, GOLD), along(after - before, beyond_the_head))
     stage.display(Moment(race, 6, playing=True))
     assert not at(coloured(pixels(stage.landscape), LIGHT.accent), along(-gradient, 150))
+    ended = staged(qtbot, scene.changed(close_up=False, view=view, steps=6))
+    frame = ended.landscape.camera.main
+    assert not at(coloured(pixels(ended.landscape), LIGHT.accent), along(-gradient, 150))
 
 
 @pytest.mark.parametrize("name", AWKWARD_SCENES)

@@ -83,7 +83,7 @@ def test_the_written_sums_add_up_by_hand(optimizer, data):
 
 @pytest.mark.parametrize("optimizer", ["momentum", "nesterov"])
 def test_the_velocity_is_the_decaying_sum_of_the_gradients(optimizer):
-    race = run_race(Scene(optimizer=optimizer, momentum=0.6, batch_size=10, steps=8, schedule="step"))
+    race = run_race(Scene(optimizer=optimizer, momentum=0.6, batch_size=10, steps=9, schedule="step"))
     velocity = np.zeros(2)
     for update, records in enumerate(plain_batches(race, 8), start=1):
         old, gradient = velocity, plain.gradient("line", *race.tracks[0].path[update - 1], *records)

@@ -112,7 +112,7 @@ def _make_room(
                 line = predicted(scatter.problem, start, np.array(ends)).clip(low, high).tolist()
                 least, most = min(least, *line), max(most, *line)
             reach = (most - low if top else high - least) / (high - low)
-            spare = max(padding, 1 - padding - (1 - covered - 1.5 * padding) / max(reach, 1e-9))
+            spare = max(padding, 1 - padding - (1 - covered - 2 * padding) / max(reach, 1e-9))
             corner = QRectF(box.left() + left * box.width(), box.top(), width * box.width(), size.height())
             if not top:
                 corner.moveBottom(box.bottom())

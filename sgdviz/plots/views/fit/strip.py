@@ -43,13 +43,16 @@ def bar_box(row: QRectF, n: int, run: RunPlan) -> tuple[QRectF, bool]:
     return bar.adjusted(0, 0, -right * captioned, 0), captioned
 
 
-def paint_strip(painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPlan, update: int) -> None:
+def paint_strip(
+    painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPlan, update: int, veiled: bool
+) -> None:
+    """When `veiled`, it keeps back how many batches make an epoch."""
     epoch, y = Epoch.of(n, run.method, update), row.center().y()
     bar, captioned = bar_box(row, n, run)
     left, right = captions(n, run, epoch)
     draw_marker(painter, theme, run.look, row.left() + 10, y, 8)
     write(painter, left, row.left() + 26, y, theme.muted, steady=True)
-    if captioned:
+    if captioned and not veiled:
         write(painter, right, row.right(), y, theme.muted, RIGHT, steady=True)
 
     colour = theme.runs[run.look]
@@ -61,7 +64,7 @@ def paint_strip(painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPl
         current.moveRight(min(current.right(), bar.right()))
         painter.fillRect(current, QColor(colour))
     cell = bar.width() * run.method.batch_size / n
-    if run.method.sampling != "replace" and cell >= _NARROWEST_CELL:
+    if run.method.sampling != "replace" and cell >= _NARROWEST_CELL and not veiled:
         x = bar.left() + cell * np.arange(1, epoch.batches)
         cuts = np.column_stack(np.broadcast_arrays(x, bar.top() - 1, x, bar.bottom() + 1))
         draw_segments(painter, cuts, theme.card, min(cell / 4, 3), joint=0)

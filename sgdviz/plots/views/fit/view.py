@@ -88,7 +88,7 @@ class FitView(SideView):
             lambda inner: self._paint_backdrop(inner, scatter, parts, whole),
             theme.card,
         )
-        paint_strip(painter, theme, parts.strip, n, run, update)
+        paint_strip(painter, theme, parts.strip, n, run, update, moment.veiled)
         # Until the new data is ready the old stays, but the new runs do not belong on it.
         if scatter.problem is not moment.plan.problem:
             return

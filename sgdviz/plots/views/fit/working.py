@@ -17,7 +17,7 @@ _GAP = 7
 _ROOMY = 470
 _WIDE = 1400
 # The usual widths with no, one and two lines of notes. Rare, longer numbers cover a few records.
-_WIDTHS = (475, 510, 620)
+_WIDTHS = (500, 510, 620)
 
 
 def working_size(methods: Sequence[Method], area: QRectF) -> QSizeF:
