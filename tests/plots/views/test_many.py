@@ -8,6 +8,7 @@ from sgdviz.race.moment import Moment
 from sgdviz.race.plan import make_plan
 from sgdviz.race.race import Race
 from tests.plots.pixels import coloured, pixels, staged
+from tests.plots.views.lone_view import lone_view
 
 PREDICT_FIRST = Scene(
     view="many", records=200, x_range=(-1, 1), true=(2, 1), data_seed=0, lr=0.5, steps=30, batch_size=1
@@ -69,6 +70,14 @@ def test_the_chart_comes_only_on_request_and_a_new_ring_trains_nothing(qtbot, mo
     assert [kind for kind in kinds if kind.startswith("view")] == []
     assert int(stage.view.tallies[0].count) < 54
     assert (coloured(pixels(stage.view), stage.theme.accent) != before).any()
+
+
+def test_four_counts_fit_above_the_chart(qtbot):
+    scene = PREDICT_FIRST.changed(batch_size=(1, 2, 4, 8), selected=1, chart=True)
+    view, race = lone_view(qtbot, "many", scene, size=(785, 420))
+    picture = pixels(view)
+    assert all(coloured(picture, view.theme.runs[run.look]).any() for run in race.plan.runs)
+    assert coloured(picture, view.theme.accent).any()
 
 
 def test_nothing_is_given_away_while_the_class_is_asked(qtbot):

@@ -27,7 +27,8 @@ from sgdviz.race.numbers import short
 _SIDE = 16
 _CAPTION = 36
 _LOWEST_ROW = 26
-_LEAST_CHART = 260
+_LOWEST_ROW_OVER_CHART = 32
+_LEAST_CHART = 240
 
 
 class ManyView(SideView):
@@ -170,9 +171,9 @@ class ManyView(SideView):
             else:
                 spare = room.height() - _LEAST_CHART
                 # The chart is of the selected run, so that is the count to keep when room is short.
-                if spare < 1.5 * _LOWEST_ROW * len(tallies):
+                if spare < _LOWEST_ROW_OVER_CHART * len(tallies):
                     tallies = [tally for tally in tallies if tally.look == look]
-                rows = min(max(spare, 1.5 * _LOWEST_ROW), 96 * len(tallies))
+                rows = min(max(spare, _LOWEST_ROW_OVER_CHART), 96 * len(tallies))
                 chart = room.adjusted(0, rows, 0, 0)
                 room.setBottom(chart.top())
 
