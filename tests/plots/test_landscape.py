@@ -11,7 +11,7 @@ from sgdviz.plots.canvas import Canvas
 from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.landscape import dressing
 from sgdviz.plots.landscape.items import region_of
-from sgdviz.plots.landscape.labels import LabelPlacer
+from sgdviz.plots.landscape.labels import Label, LabelPlacer, nearest_point
 from sgdviz.plots.landscape.thinning import Thinner
 from sgdviz.plots.shapes import draw_segments, segments_of
 from sgdviz.plots.theme import THEMES, Look
@@ -123,6 +123,16 @@ def test_names_never_collide(qtbot, scene):
         assert len(boxes) == scene.run_count + 2
         assert all(camera.main.box.contains(box) for box in boxes)
         assert not any(one.intersects(other) for one, other in combinations(boxes + taken, 2))
+
+
+def test_a_name_goes_further_off_rather_than_run_its_leader_under_another(qapp):
+    anchor, room = QPointF(300, 300), QRectF(0, 0, 600, 600)
+    labels = [Label("near", anchor, 80, (20.0,)), Label("far", anchor, 80, (80.0,))]
+    # Close by, only a lane straight down is free.
+    taken = [QRectF(120, 160, 135, 280), QRectF(345, 160, 135, 280), QRectF(120, 160, 360, 145)]
+    near, far = LabelPlacer().place(labels, room, taken, np.empty((0, 2)))
+    leader = nearest_point(far, anchor) - anchor
+    assert not any(near.contains(anchor + leader * (step / 50)) for step in range(51))
 
 
 @pytest.mark.parametrize("start", [(-1, -1), (-1, 4), (7, -1), (6, 5), (3, -4)])

@@ -91,21 +91,29 @@ def _best_box(label: Label, room: QRectF, taken: list[QRectF], placed: list[QRec
     paths = paths[(np.abs(paths - anchor) < 2 * half + max(label.gaps)).all(axis=1)]
     paths = paths[:: len(paths) // _MOST_PATH_POINTS + 1]
     labels, others = _rows(placed), _rows(taken)
+    # No leader can avoid what lies around its own anchor.
+    aside = _rows([box for box in taken if _gap(box, label.anchor) > HEIGHT])
 
     def judge(centres: Floats) -> tuple[Floats, bool]:
         leaders = anchor + _LEADER_STOPS * (np.clip(anchor, centres - half, centres + half) - anchor)
-        crossings = _overlaps(leaders.reshape(-1, 2), (0, 0), labels).reshape(len(leaders), -1).any(axis=0)
+        crossings = _crossed(leaders, labels) + _crossed(leaders, aside) / 3
         covered = _overlaps(centres, half + 4, np.hstack([paths, 0 * paths]))
         gaps = np.abs(np.hypot(*(leaders[-1] - anchor).T) - label.gaps[0])
         collisions = 10 * _overlaps(centres, half + 3, labels) + _overlaps(centres, half, others)
         best = int((1e4 * collisions + 300 * crossings + 60 * np.sqrt(covered) + gaps).argmin())
-        return centres[best], not collisions[best]
+        return centres[best], not collisions[best] and crossings[best] < 1
 
     centre, clear = judge(np.clip(near, low, high))
     if not clear:
-        centre, _ = judge(low + _ANYWHERE * (high - low))
+        centre, _ = judge(np.vstack([centre, low + _ANYWHERE * (high - low)]))
     left, top = (centre - half).tolist()
     return QRectF(left, top, label.width, HEIGHT)
+
+
+def _crossed(leaders: Floats, boxes: Floats) -> Floats:
+    """1 for each leader that has a stop in any of the boxes, and 0 for the rest."""
+    stops = _overlaps(leaders.reshape(-1, 2), (0, 0), boxes).reshape(len(leaders), -1)
+    return np.asarray(stops.any(axis=0), dtype=float)
 
 
 def _rows(boxes: list[QRectF]) -> Floats:
