@@ -76,7 +76,7 @@ def _lesson(options: argparse.Namespace) -> tuple[Lesson, Path | None]:
         return built_in_lesson(), None
     if file.suffix.lower() == ".toml":
         return read_lesson(file), file
-    return Lesson((_overridden(Scene(table=file), options),)), None
+    return Lesson((_overridden(Scene(table=file), options),), file.name), None
 
 
 def _scene_index(lesson: Lesson, number: int, option: str) -> int:

@@ -52,9 +52,9 @@ def resources() -> list[tuple[str, str]]:
 
 
 def hidden_imports() -> list[str]:
-    from sgdviz.plots.views import VIEW_TITLES
+    from sgdviz.lessons.scene import VIEWS
 
-    views = [f"sgdviz.plots.views.{name}" for name in VIEW_TITLES]
+    views = [f"sgdviz.plots.views.{name}" for name in VIEWS]
     return [*views, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
 
 

@@ -17,7 +17,7 @@ from resources.packaging.trial import Trial, require, require_lesson, require_le
 from resources.packaging.window_proof import prove_window
 from sgdviz import __version__
 from sgdviz.lessons.lesson_file import built_in_lesson
-from sgdviz.plots.views import VIEW_TITLES
+from sgdviz.lessons.scene import VIEWS
 
 _NOBODY = 65534
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -86,12 +86,12 @@ def _lessons(trial: Trial) -> None:
 
 def _pictures(trial: Trial) -> None:
     pictures = set()
-    for view in VIEW_TITLES:
+    for view in VIEWS:
         trial.output("export", "--view", view, "--size", "1280x720", "-o", f"{view}.png")
         with Image.open(trial.desk / f"{view}.png") as picture:
             require(view == "many" or shows_paths(picture), f"{view}.png shows no paths.")
             pictures.add(picture.tobytes())
-    require(len(pictures) == len(VIEW_TITLES), "Two side views look the same.")
+    require(len(pictures) == len(VIEWS), "Two side views look the same.")
     for name, mark in (("race.svg", b"Mini-batch SGD"), ("race.pdf", b"Inter")):
         trial.output("export", "-o", name)
         require(mark in (trial.desk / name).read_bytes(), f"{name} lacks {mark!r}.")

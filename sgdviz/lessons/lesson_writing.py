@@ -7,11 +7,12 @@ from typing import Any
 
 import tomli_w
 
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns, TableError
 from sgdviz.lessons.lesson import Lesson, LessonError
 from sgdviz.lessons.lesson_reading import COLUMN_CHOICES, FORMAT, MOST_SCENES
 from sgdviz.lessons.scene import RUN_SETTINGS, SETTINGS, Scene
-from sgdviz.lessons.source import finish, read_table
+from sgdviz.lessons.source import read_table
 
 MOST_CARRIED_ROWS = 100_000
 

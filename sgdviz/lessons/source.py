@@ -2,11 +2,8 @@
 
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any, TypeVar
 
 from sgdviz.lessons.columns import Columns
-
-T = TypeVar("T")
 
 
 def read_table(
@@ -17,13 +14,3 @@ def read_table(
 
     table = yield from open_table(path, sheet)
     return (yield from read_columns(table, *table.choose(x, y)))
-
-
-def finish(work: Generator[Any, None, T]) -> T:
-    """The result of a generator that yields its progress."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.lessons.scene import VIEWS
 from sgdviz.plots.counters import Counters
 from sgdviz.plots.details import Details
 from sgdviz.plots.guard import guarded
@@ -15,7 +16,7 @@ from sgdviz.plots.landscape.view import Landscape
 from sgdviz.plots.panel import Panel, draw_card, place
 from sgdviz.plots.text import write
 from sgdviz.plots.theme import LARGE_TEXT, Look
-from sgdviz.plots.views import VIEW_TITLES, view_class
+from sgdviz.plots.views import view_class
 from sgdviz.plots.views.view import SideView
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
@@ -129,7 +130,7 @@ class Stage(Panel):
     def _open(self, name: str) -> SideView:
         if name not in self._views:
             self._views[name] = view = view_class(name)(self.look, self._jobs, self)
-            view.setAccessibleName(f"{VIEW_TITLES[name]} view")
+            view.setAccessibleName(f"{VIEWS[name]} view")
             view.edited.connect(self.edited)
             view.overlay_changed.connect(self.landscape.redraw)
         view = self._views[name]
@@ -186,7 +187,7 @@ class Stage(Panel):
         for card in self._cards:
             draw_card(painter, self.theme, card)
         if self._tabs is None and self.moment is not None:
-            side, title = self._cards[-1], VIEW_TITLES[self.moment.plan.scene.view]
+            side, title = self._cards[-1], VIEWS[self.moment.plan.scene.view]
             write(
                 painter, title, side.left() + 24, side.top() + 30, self.theme.text, size=LARGE_TEXT, bold=True
             )

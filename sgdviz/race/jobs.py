@@ -1,14 +1,9 @@
 """Slow work is handed over as generators, which the window runs on its worker and exports run in place."""
 
-import threading
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
 from typing import Generic, Protocol, TypeVar
 
-from sgdviz.lessons.source import finish as finish
-
 T = TypeVar("T")
-Step = TypeVar("Step")
 Request = TypeVar("Request")
 
 
@@ -33,31 +28,6 @@ class InlineJobs:
 
     def cancel(self, kind: str) -> None:
         """Nothing is ever pending."""
-
-
-def aside(call: Callable[[], T]) -> Generator[float, None, T]:
-    """For one long call that cannot yield, such as a fit to millions of records.
-
-    It runs on a thread of its own, so that a job can be replaced, or the program end, without waiting for it.
-    """
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="aside", daemon=True).start()
-    while not wait([outcome], timeout=0.005).done:
-        yield 1.0
-    return outcome.result()
-
-
-def then_result(work: Generator[Step, None, T]) -> Iterator[Step | T]:
-    """A job that yields what the work yields and, last, its result."""
-    result = yield from work
-    yield result
 
 
 class JobFollower(Generic[Request, T]):

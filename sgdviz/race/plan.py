@@ -112,8 +112,7 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
     defaults = {
         "batch_size": default_batch_sizes(n),
         "lr": default_lr(problem),
-        # A table's weights can be of any size, so only the origin is a fair start. For a wave it is a saddle.
-        "start": (0, 0) if problem.columns and model.centres else model.defaults.start,
+        "start": default_start(problem),
         scene.clock: model.defaults.steps,
     }
     missing = {
@@ -129,6 +128,14 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
 
 def default_batch_sizes(n: int) -> tuple[BatchSize, ...]:
     return ALL, 50 if n >= 100 else max(2, n // 4), 1
+
+
+def default_start(problem: Problem) -> Point:
+    """A line through a table can have weights of any size, as can any model on unscaled x, so only the
+    origin is a fair start there. For a wave that is a saddle."""
+    model = problem.objective.model
+    any_size = problem.columns and model.centres and not (model.classifies and problem.scaling)
+    return (0.0, 0.0) if any_size else model.defaults.start
 
 
 def default_lr(problem: Problem) -> float:

@@ -12,10 +12,10 @@ from sgdviz.core.data import Floats, Point, Scaling, standardise
 from sgdviz.core.generate import generate
 from sgdviz.core.models import MODELS
 from sgdviz.core.objective import BestFit, Objective
+from sgdviz.generators import aside
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
 from sgdviz.lessons.source import read_table
-from sgdviz.race.jobs import aside
 from sgdviz.race.numbers import short
 
 # Each model's own learning rate works on data up to this stiff.

@@ -8,8 +8,8 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Point
 from sgdviz.core.training import Chunk
+from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.jobs import finish
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import load_problem
 from sgdviz.race.stream import Stretch, stretches

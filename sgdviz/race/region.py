@@ -32,6 +32,9 @@ class Region:
     def holds(self, point: Point) -> bool:
         return self.w_low <= point[0] <= self.w_high and self.b_low <= point[1] <= self.b_high
 
+    def covers(self, other: "Region") -> bool:
+        return self.holds((other.w_low, other.b_low)) and self.holds((other.w_high, other.b_high))
+
     def filling(self, width: float, height: float, stretch: float) -> "Region":
         """The least region around this that fills a plot. Its w axis has `stretch` times the scale of b."""
         w, b = self.centre

@@ -12,6 +12,7 @@ from sgdviz.window.controls.settings import SettingsPanel
 from sgdviz.window.desk import Desk
 
 _SETTLE_MILLISECONDS = 80
+_LEAST_SCALE_BESIDE_SETTINGS = 0.58
 
 
 class _Stretched(QWidget):
@@ -46,12 +47,18 @@ class Contents(QWidget):
     @Slot()
     def arrange(self) -> None:
         self._settle.stop()
+        settings = self.settings if self.settings and not self.settings.isHidden() else None
         width = self.width()
-        if self.settings is not None and not self.settings.isHidden():
-            self.settings.set_look(self._look_for(width))
-            width -= self.settings.width()
-            self.settings.setGeometry(width, 0, self.settings.width(), self.height())
+        if settings:
+            settings.set_look(self._look_for(width))
+            # On a small screen it lies over the side view, rather than shrink the stage past reading.
+            if self._look_for(width - settings.width()).scale >= _LEAST_SCALE_BESIDE_SETTINGS:
+                width -= settings.width()
         self._desk.fit(width, self.height(), self._look_for(width))
+        if settings:
+            height = self.height() if width < self.width() else self._desk.stage.height()
+            settings.setGeometry(self.width() - settings.width(), 0, settings.width(), height)
+            settings.raise_()
         self._stretched.hide()
         self._stretched.picture = QPixmap()
 

@@ -125,6 +125,7 @@ class Desk(QWidget):
             ghosts = self.stage.landscape.ghosts
             if ghosts and not ghosts.plan.problem.shares_axes_with(moment.plan.problem):
                 self.stage.landscape.ghosts = None
+        self.bar.set_veiled(moment.veiled)
         self.stage.header.set_concluded(self._director.concluded, self._altered)
         shown = (
             moment.race,

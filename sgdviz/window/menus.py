@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from sgdviz.lessons.scene import Scene
-from sgdviz.plots.views import VIEW_TITLES
+from sgdviz.lessons.scene import VIEWS, Scene
 from sgdviz.race import edits
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
@@ -85,7 +84,7 @@ def menus_of(window: "MainWindow") -> Menus:
         "&View": [
             *(
                 choice(title, "view", view, desk.tabs.open, str(number))
-                for number, (view, title) in enumerate(VIEW_TITLES.items(), start=1)
+                for number, (view, title) in enumerate(VIEWS.items(), start=1)
             ),
             flag("&Enlarge the side view", "enlarged", "Z"),
             flag("Cost: e&xcess over the best", "excess", "X"),

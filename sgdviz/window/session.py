@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Signal
 
+from sgdviz.generators import then_result
 from sgdviz.lessons.scene import SETTINGS, Scene
-from sgdviz.race.jobs import then_result
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import Problem, load_problem

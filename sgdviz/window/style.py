@@ -67,19 +67,6 @@ def style_sheet(look: Look) -> str:
     """
 
 
-def tick_style(look: Look, size: int) -> str:
-    """Qt's own check box is too small and faint to project."""
-    theme = look.theme
-    return f"""
-        QCheckBox::indicator {{
-            width: {size}px; height: {size}px; border: 1px solid {theme.axis}; border-radius: {size // 5}px;
-            background: {theme.card};
-        }}
-        QCheckBox::indicator:checked {{ background: {theme.accent}; }}
-        QCheckBox::indicator:focus {{ border-color: {theme.text}; }}
-    """
-
-
 @cache
 def icon(name: str, colour: str) -> QIcon:
     pixmap = QPixmap(128, 128)

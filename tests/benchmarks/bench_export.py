@@ -8,9 +8,9 @@ from pathlib import Path
 
 import sgdviz
 from sgdviz.export.formats import export, video_available
+from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.jobs import finish
 from sgdviz.race.numbers import byte_size
 from sgdviz.race.pace import RACE_SECONDS
 from sgdviz.race.problem import load_problem

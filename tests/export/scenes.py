@@ -7,9 +7,9 @@ from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.export.formats import export
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.jobs import finish
 from sgdviz.race.race import run_race
 from sgdviz.race.standings import standings_at
 

@@ -4,9 +4,9 @@ from PIL import Image, ImageSequence
 
 from sgdviz.export import films
 from sgdviz.export.formats import export
+from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.plots.theme import THEMES
-from sgdviz.race.jobs import finish
 from tests.export.scenes import exported
 from tests.plots.pixels import coloured
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from sgdviz.export.formats import ExportError, export
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.jobs import finish
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported, final_standings
 
 

@@ -5,9 +5,9 @@ import pytest
 
 import sgdviz
 from sgdviz.export.formats import ExportError, export
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.jobs import finish
 from sgdviz.race.race import run_race
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported
 

@@ -8,10 +8,10 @@ import pytest
 
 import sgdviz
 from sgdviz.core.many import many_runs
+from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.many import count_close, targets
-from sgdviz.race.jobs import finish
 from sgdviz.race.race import run_race
 from sgdviz.race.standings import standings_at
 
@@ -62,7 +62,7 @@ def test_twelve_scenes_begin_with_the_default_one():
 
 def test_three_paths():
     _, (gd, mini, sgd), _ = raced(1)
-    assert_says(SCENES[1].question, *(each.run.method.batch_size for each in (gd, mini, sgd, sgd)))
+    assert_says(SCENES[1].question, sgd.run.method.batch_size)
     assert_says(SCENES[1].takeaway, sgd.records_read, gd.records_read)
     assert max(map(excess, (gd, mini, sgd))) < 0.005
     assert gd.path_length < mini.path_length < sgd.path_length

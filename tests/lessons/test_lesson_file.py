@@ -9,12 +9,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from sgdviz.generators import finish
 from sgdviz.lessons import lesson_file
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.lesson import Lesson, LessonError
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson, write_lesson
 from sgdviz.lessons.scene import RUN_SETTINGS, SETTINGS, Scene
-from sgdviz.lessons.source import finish, read_table
+from sgdviz.lessons.source import read_table
 
 FORMAT_1 = Path(__file__).parent / "lesson_data" / "format-1.toml"
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
 from sgdviz.plots.canvas import Canvas
@@ -16,7 +17,6 @@ from sgdviz.plots.landscape.thinning import Thinner
 from sgdviz.plots.shapes import draw_segments, segments_of
 from sgdviz.plots.theme import THEMES, Look
 from sgdviz.race.contours import SHARP, trace_contours
-from sgdviz.race.jobs import finish
 from sgdviz.race.moment import Moment
 from sgdviz.race.race import run_race
 from sgdviz.race.region import Region, whole_race

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sgdviz
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.race import captions, edits
-from sgdviz.race.jobs import finish
 from sgdviz.race.numbers import byte_size, fixed, round_down, short
 from sgdviz.race.pace import Pace
 from sgdviz.race.plan import make_plan

@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
+from sgdviz.generators import finish
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson
-from sgdviz.race.jobs import finish
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 from sgdviz.window.launch import Launch

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QSlider,
 )
 
@@ -107,10 +108,11 @@ class Monkey:
         self.app.drag(slider, *(self.spot(slider) for _ in range(self.random.randint(1, 3))))
 
     def type(self):
-        field = self.pick(self.shown(QLineEdit))
+        field = self.pick(self.shown(QLineEdit) + self.shown(QPlainTextEdit))
         field.selectAll()
         QTest.keyClicks(field, self.pick(TYPED))
-        field.editingFinished.emit()
+        if isinstance(field, QLineEdit):
+            field.editingFinished.emit()
 
     def choose(self):
         if choosers := [each for each in self.shown(QComboBox) if each.count()]:

@@ -31,6 +31,7 @@ class Camera:
         self._subject: object = None
         self._state: object = None
         self._ground: object = None
+        self._fitted_early = False
 
     @property
     def steered_bounds(self) -> tuple[float, ...] | None:
@@ -64,7 +65,11 @@ class Camera:
             return False
         lost = self.main is not None and not region_of(self.main).holds(plan.start)
         if self._region is None or (lost and not self.steered and not moment.dragging):
-            self._region = whole_race(race)
+            self._region, self._fitted_early = whole_race(race), not race.complete
+        elif self._fitted_early and race.complete:
+            self._fitted_early = False
+            if not (self.steered or moment.dragging or self._shows(whole := whole_race(race))):
+                self._region = whole
         self._state = race, race.complete, moment.dragging, area, self._region
 
         self._ground = area, self._region
@@ -82,6 +87,9 @@ class Camera:
         frame = frame_of(box, self._valley.filling(box.width(), box.height(), stretch))
         self.close_up = frame if _scale(frame) >= _LEAST_MAGNIFICATION * _scale(self.main) else None
         return True
+
+    def _shows(self, region: Region) -> bool:
+        return self.main is not None and region_of(self.main).covers(region)
 
     def _buries(self, point: Point) -> bool:
         return bool(self.main and self.close_up and self.close_up.box.contains(self.main.at(point)))

@@ -39,12 +39,11 @@ def steady_region(wanted: Region, current: Region | None) -> Region:
     """Keep the old region while it serves, so that races can be compared at one scale."""
     if current is None:
         return wanted
-    holds = current.holds((wanted.w_low, wanted.b_low)) and current.holds((wanted.w_high, wanted.b_high))
     share = max(
         (wanted.w_high - wanted.w_low) / (current.w_high - current.w_low),
         (wanted.b_high - wanted.b_low) / (current.b_high - current.b_low),
     )
-    return current if holds and share > 0.55 else wanted
+    return current if current.covers(wanted) and share > 0.55 else wanted
 
 
 def _count_within(points: Floats, box: QRectF, margin: float) -> int:

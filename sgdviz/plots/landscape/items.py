@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from sgdviz.core.data import Floats
+from sgdviz.generators import finish, then_result
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.guard import guarded
@@ -20,7 +21,7 @@ from sgdviz.plots.marks import Mark
 from sgdviz.plots.shapes import draw_outline, pen
 from sgdviz.plots.theme import Theme
 from sgdviz.race.contours import COARSE, SHARP, Contours, trace_contours
-from sgdviz.race.jobs import Jobs, finish, then_result
+from sgdviz.race.jobs import Jobs
 from sgdviz.race.problem import Problem
 from sgdviz.race.race import Track
 from sgdviz.race.region import Region

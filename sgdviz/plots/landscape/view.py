@@ -19,7 +19,7 @@ from sgdviz.plots.landscape.labels import HEIGHT, LabelPlacer, nearest_point
 from sgdviz.plots.landscape.motion import MotionArrows
 from sgdviz.plots.landscape.navigator import Navigator
 from sgdviz.plots.marks import Mark
-from sgdviz.plots.text import wrapped, write
+from sgdviz.plots.text import text_width, wrapped, write
 from sgdviz.plots.theme import Look
 from sgdviz.race import captions
 from sgdviz.race.jobs import Jobs
@@ -28,7 +28,7 @@ from sgdviz.race.region import Region
 
 _MARGIN = 12
 _NOTE_HEIGHT = 28
-_MOST_NOTE_LINES = 4
+_MOST_NOTE_LINES = 6
 _FRAME_SLICE_SECONDS = 0.001
 _IDLE_SLICE_SECONDS = 0.005
 _REVEAL_SECONDS = 0.15
@@ -120,8 +120,8 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             return
         theme, problem = self.look.theme, moment.plan.problem
         room = self.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
-        notes = wrapped(" ".join(captions.landscape_notes(problem)), room.width())[:_MOST_NOTE_LINES]
-        plot = room.adjusted(0, _NOTE_HEIGHT * len(notes), 0, 0)
+        notes = _note_lines(captions.landscape_notes(problem), room.width())
+        plot = room.adjusted(0, _NOTE_HEIGHT * len(notes) + 4 * bool(notes), 0, 0)
         if plot.width() < 200 or plot.height() < 120:
             return
         before = self.camera.main
@@ -264,3 +264,14 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self._front.set_marks([])
+
+
+def _note_lines(notes: list[str], width: float) -> list[str]:
+    """Notes share a line only if both fit on it whole."""
+    lines: list[str] = []
+    for note in notes:
+        if lines and text_width(f"{lines[-1]} {note}") <= width:
+            lines[-1] += f" {note}"
+        else:
+            lines += wrapped(note, width)
+    return lines[:_MOST_NOTE_LINES]

@@ -4,10 +4,8 @@ from importlib import import_module
 
 from sgdviz.plots.views.view import SideView
 
-# A view's name in scenes is also its module's name.
-VIEW_TITLES = {"fit": "Fit", "cost": "Cost", "noise": "Noise", "many": "Many runs", "map": "Map"}
-
 
 def view_class(name: str) -> type[SideView]:
+    """A view's name in scenes is also its module's name."""
     found: type[SideView] = getattr(import_module(f"{__name__}.{name}"), f"{name.capitalize()}View")
     return found

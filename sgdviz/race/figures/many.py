@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sgdviz.core.data import Floats, Ints, Point
-from sgdviz.race.figures.many_seeds import Trial, affordable_seeds, filling_in, quietly
-from sgdviz.race.jobs import then_result
+from sgdviz.generators import quietly, then_result
+from sgdviz.race.figures.many_seeds import Trial, affordable_seeds, filling_in
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.problem import Problem
 

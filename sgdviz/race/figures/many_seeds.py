@@ -99,17 +99,6 @@ class Steady(Generic[T]):
         self.shown = self._latest
 
 
-def quietly(work: Generator[object, None, T]) -> Generator[None, None, T]:
-    """Pauses where the work does, but delivers nothing."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield None
-
-
 def filling_in(stages: Iterator[T | None], seconds: float) -> Iterator[T | None]:
     """Every stage of slow work, but only the last of quick work."""
     if seconds > QUICK_SECONDS:

@@ -9,7 +9,8 @@ import numpy as np
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.means import slices
 from sgdviz.core.objective import Objective
-from sgdviz.race.figures.many_seeds import Trial, affordable_seeds, filling_in, quietly
+from sgdviz.generators import quietly
+from sgdviz.race.figures.many_seeds import Trial, affordable_seeds, filling_in
 from sgdviz.race.plan import Plan, default_lr
 
 RATES = 48

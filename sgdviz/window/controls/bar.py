@@ -33,6 +33,7 @@ class ControlBar(Panel):
         super().__init__(look, parent)
         self._session = session
         self._playback = playback
+        self._veiled = False
         self._play = Button("Play", playback.toggle, self, "primary", "play")
         self._timeline = Slider("Timeline", look, self)
         self._timeline.setSingleStep(_TIMELINE_NOTCHES // 100)
@@ -102,6 +103,12 @@ class ControlBar(Panel):
     def paint(self, painter: QPainter) -> None:
         draw_card(painter, self.theme, self.area.adjusted(MARGIN, 1, -MARGIN, -_BELOW))
 
+    def set_veiled(self, veiled: bool) -> None:
+        """The stability mark would answer some of the questions that the class is asked."""
+        if veiled != self._veiled:
+            self._veiled = veiled
+            self._on_planned()
+
     def choose_clock(self, clock: str) -> None:
         self._session.edit(lambda plan: edits.with_clock(plan.scene, clock, plan.problem.n))
         self._on_planned()
@@ -144,7 +151,7 @@ class ControlBar(Panel):
             run.method.batch_size, ladders.batch_sizes(n), [f"Batch size{whose}", "Batch size"]
         )
 
-        limit = run.stability_limit
+        limit = None if self._veiled else run.stability_limit
         captions = ["Learning rate η"]
         if len(set(scene.each_run("lr"))) > 1:
             captions.insert(0, f"Learning rate η{whose}")

@@ -3,14 +3,16 @@
 from itertools import repeat
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal, Slot
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
 
 from sgdviz.lessons.kinds import Choice, Flag, Reals, Text
 from sgdviz.lessons.scene import Setting
+from sgdviz.plots.guard import guarded
 from sgdviz.window.controls.buttons import claims, named
 from sgdviz.window.controls.fields import NumberField
+from sgdviz.window.style import icon
 
 _NONE = "none"
 
@@ -37,7 +39,43 @@ class Chooser(QComboBox):
         return claims(event, Qt.Key.Key_Space) or super().event(event)
 
 
+class _Paragraph(QPlainTextEdit):
+    """Text that wraps, but has no line breaks of its own."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setTabChangesFocus(True)
+        self.setFixedHeight(round(self.fontMetrics().height() * 3.2))
+
+    @guarded
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+
 class _Tick(QCheckBox):
+    """Qt's own box is too small and faint to project."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().height(), self.fontMetrics().height())
+
+    def hitButton(self, spot: QPoint) -> bool:
+        return True
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, side = self.palette(), self.fontMetrics().height() - 2
+        box = QRect(1, (self.height() - side) // 2, side, side)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(
+                QPen(palette.text() if self.hasFocus() else palette.placeholderText(), 1 + self.hasFocus())
+            )
+            painter.setBrush(palette.highlight() if self.isChecked() else palette.base())
+            painter.drawRoundedRect(box, side / 5, side / 5)
+            if self.isChecked():
+                icon("tick", palette.base().color().name()).paint(painter, box)
+
     def event(self, event: QEvent) -> bool:
         return claims(event, Qt.Key.Key_Space) or super().event(event)
 
@@ -64,9 +102,9 @@ class Editor(QWidget):
             tick.clicked.connect(self._on_changed)
             self._parts = [tick]
         elif isinstance(kind, Text):
-            line = named(label, QLineEdit(self, maxLength=kind.longest))
-            line.textEdited.connect(self._on_changed)
-            self._parts = [line]
+            self._paragraph = named(label, _Paragraph(self))
+            self._paragraph.textChanged.connect(self._on_written)
+            self._parts = [self._paragraph]
         else:
             names = [f"{label} {part.lower()}" for part in kind.parts] if isinstance(kind, Reals) else [label]
             fields = [NumberField(name, self) for name in names]
@@ -89,9 +127,14 @@ class Editor(QWidget):
                 part.setCurrentText(each or _NONE)
             elif isinstance(part, QCheckBox):
                 part.setChecked(bool(each))
-            elif isinstance(part, QLineEdit) and part.text() != each:
-                part.setText(each)
-                part.setCursorPosition(0)
+            elif isinstance(part, _Paragraph) and part.toPlainText() != each:
+                part.blockSignals(True)
+                part.setPlainText(each)
+                part.blockSignals(False)
+
+    @Slot()
+    def _on_written(self) -> None:
+        self._on_changed(self._paragraph.toPlainText())
 
     @Slot(str)
     def _on_chosen(self, text: str) -> None:

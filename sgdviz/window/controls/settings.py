@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QScrollArea, QWidget
 
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.lessons.scene import MAX_RUNS, SETTINGS, Scene
@@ -14,7 +14,6 @@ from sgdviz.race.problem import DATA_SETTINGS
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.editors import Chooser, Editor
 from sgdviz.window.session import Session
-from sgdviz.window.style import tick_style
 
 _RUN = {
     "visible": "Shown",
@@ -49,6 +48,7 @@ class SettingsPanel(QScrollArea):
         self._session = session
         self.setAccessibleName("Settings panel")
         self.setWidgetResizable(True)
+        self.setAutoFillBackground(True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -75,8 +75,6 @@ class SettingsPanel(QScrollArea):
         for heading in self._headings:
             heading.setFont(font(size, bold=True))
             heading.setContentsMargins(0, size // 2, 0, 0)
-        for tick in self.findChildren(QCheckBox):
-            tick.setStyleSheet(tick_style(look, size))
         self.setFixedWidth(size * _WIDTH_IN_LETTERS + 30)
 
     def _button(self, text: str, change: Callable[[Scene], Scene]) -> Button:

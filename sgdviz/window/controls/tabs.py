@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
+from sgdviz.lessons.scene import VIEWS
 from sgdviz.plots.theme import Look
-from sgdviz.plots.views import VIEW_TITLES
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.fields import NumberField
 from sgdviz.window.session import Session
@@ -17,7 +17,7 @@ class Tabs(QWidget):
         super().__init__(parent)
         self._session = session
         self._tabs = {
-            view: Button(title, partial(self.open, view), self, "tab") for view, title in VIEW_TITLES.items()
+            view: Button(title, partial(self.open, view), self, "tab") for view, title in VIEWS.items()
         }
         self._excess = Button("Excess", partial(self.toggle, "excess"), self, "segment")
         self._excess.setToolTip("Show the cost's excess over the best")

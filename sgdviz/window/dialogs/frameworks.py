@@ -1,7 +1,7 @@
 """The selected run as it would be written in Keras and in PyTorch."""
 
 from PySide6.QtCore import QSize, Slot
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
 from sgdviz.export.frameworks import keras_lines, pytorch_lines
@@ -26,7 +26,11 @@ class FrameworksDialog(Sheet):
         session.planned.connect(self._on_planned)
 
     def take_size(self, room: QSize) -> None:
-        self.resize(room * 0.66)
+        code = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        code.setPixelSize(round(self.font().pixelSize() * 1.15))
+        for page, _ in self._pages:
+            page.setFont(code)
+        self.resize(round(room.width() * 0.86), round(room.height() * 0.72))
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:

@@ -42,7 +42,7 @@ class LessonDialog(QDialog):
         self._session = session
         self._desk = desk
         self.setWindowTitle("Edit lesson")
-        self.resize(760, 560)
+        self.resize(760, 640)
         self._scenes = named("Scenes", QListWidget(self))
         self._delete = Button("Delete", self._delete_scene, self)
         actions = QHBoxLayout()

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from sgdviz.core.models import MODELS
+from sgdviz.generators import then_result
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
 from sgdviz.lessons.tables import Table, open_table, paste_table, read_columns
-from sgdviz.race.jobs import then_result
 from sgdviz.race.numbers import counted
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
@@ -114,6 +114,7 @@ class TableDialog(QDialog):
         for row, cells in enumerate(table.preview):
             for column, cell in enumerate(cells[: len(headers)]):
                 self._preview.setItem(row, column, QTableWidgetItem(cell))
+        self._preview.resizeColumnsToContents()
         try:
             x, y = table.choose(None, None)
         except ValueError:

@@ -6,13 +6,13 @@ import pytest
 
 from sgdviz.core.method import Method
 from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.fit.batch import BatchReader, Epoch, Question
 from sgdviz.race.figures.fit.scatter import MOST_DOTS, predicted, scatter_of
 from sgdviz.race.figures.fit.update import note_count, notes, sums
 from sgdviz.race.figures.motion import Rolling
-from sgdviz.race.jobs import finish
 from sgdviz.race.moment import Moment
 from sgdviz.race.problem import load_problem
 from sgdviz.race.race import run_race

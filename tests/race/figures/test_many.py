@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sgdviz
+from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.many import (
     cloud_job,
@@ -11,7 +12,6 @@ from sgdviz.race.figures.many import (
     targets,
 )
 from sgdviz.race.figures.many_seeds import Steady, Trial, affordable_seeds
-from sgdviz.race.jobs import finish
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import sgdviz
+from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.map import batch_sizes, learning_rates, map_job, map_trial
-from sgdviz.race.jobs import finish
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 

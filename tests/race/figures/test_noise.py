@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.noise import ARROWS, DRAWS, SIZES, Probe, fan_job, spreads_job
-from sgdviz.race.jobs import finish
 from sgdviz.race.problem import load_problem
 
 POINT = (1.5, 3.0)

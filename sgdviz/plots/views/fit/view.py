@@ -3,6 +3,7 @@
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from sgdviz.generators import finish, then_result
 from sgdviz.plots.axes import draw_axis_lines, paint_axes
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.text import CENTRE, write
@@ -15,7 +16,7 @@ from sgdviz.plots.views.fit.working import paint_working
 from sgdviz.plots.views.view import SideView
 from sgdviz.race.figures.fit.batch import Answer, BatchReader, Epoch, Question
 from sgdviz.race.figures.fit.scatter import MOST_DOTS, Scatter, scatter_of
-from sgdviz.race.jobs import Follower, Jobs, finish, then_result
+from sgdviz.race.jobs import Follower, Jobs
 from sgdviz.race.moment import Moment
 
 _SCATTER_JOB = "view"
