@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from sgdviz.plots.shapes import is_raster
+from sgdviz.plots.stamps import is_raster
 
 Paint = Callable[[QPainter], None]
 
@@ -70,9 +70,9 @@ class CachedLayer:
         key: object,
         paint: Paint,
         ground: str | None = None,
-        hole: QRectF | None = None,
+        parts: list[QRectF] | None = None,
     ) -> None:
-        """`hole` is a part that will be painted over, and so need not be copied."""
+        """With `parts`, the rest need not be copied."""
         if not is_raster(painter):
             painter.save()
             paint(painter)
@@ -84,14 +84,5 @@ class CachedLayer:
             self._canvas = Canvas(box, pixel, ground)
             with self._canvas.painting() as inner:
                 paint(inner)
-        for part in [None] if hole is None else _around(hole, box):
+        for part in parts or [box]:
             self._canvas.show(painter, part)
-
-
-def _around(hole: QRectF, box: QRectF) -> list[QRectF]:
-    return [
-        QRectF(box.topLeft(), QPointF(box.right(), hole.top())),
-        QRectF(QPointF(box.left(), hole.bottom()), box.bottomRight()),
-        QRectF(QPointF(box.left(), hole.top()), hole.bottomLeft()),
-        QRectF(hole.topRight(), QPointF(box.right(), hole.bottom())),
-    ]

@@ -7,10 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from sgdviz.core.data import Floats
-from sgdviz.plots.stamps import stamp
+from sgdviz.plots.stamps import is_raster, stamp
 from sgdviz.plots.theme import Theme
 
 _CORNERS = (
@@ -24,13 +24,8 @@ _CORNERS = (
         for turn, reach in enumerate((1.4, 0.65) * 5)
     ),
 )
-_FEW = 8
 MARKER_REACH = 1.4
 """How far past its radius the most pointed marker goes."""
-
-
-def is_raster(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
 @lru_cache(maxsize=256)
@@ -59,11 +54,7 @@ def draw_marker(painter: QPainter, theme: Theme, look: int, x: float, y: float, 
 
 
 def draw_markers(painter: QPainter, theme: Theme, look: int, spots: Floats, radius: float) -> None:
-    if is_raster(painter):
-        stamp(painter, spots, MARKER_REACH * radius + 1, draw_marker, theme, look, 0, 0, radius)
-    else:
-        for x, y in spots.tolist():
-            draw_marker(painter, theme, look, x, y, radius)
+    stamp(painter, spots, MARKER_REACH * radius + 1, draw_marker, theme, look, 0, 0, radius)
 
 
 def draw_plate(painter: QPainter, box: QRectF, colour: str | QColor, radius: float = 6) -> None:
@@ -115,16 +106,13 @@ def _joined(segments: Floats) -> QPainterPath:
 
 
 def draw_dots(painter: QPainter, points: Floats, colour: str, diameter: float) -> None:
-    if is_raster(painter) and len(points) > _FEW:
-        stamp(painter, points, diameter / 2, _draw_dot, colour, diameter)
-    else:
-        for x, y in points.tolist():
-            _draw_dot(painter, colour, diameter, x, y)
+    stamp(painter, points, diameter / 2, _draw_dot, colour, diameter)
 
 
-def _draw_dot(painter: QPainter, colour: str, diameter: float, x: float = 0, y: float = 0) -> None:
-    painter.setPen(pen(colour, diameter))
-    painter.drawPoint(QPointF(x, y))
+def _draw_dot(painter: QPainter, colour: str, diameter: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(QPointF(), diameter / 2, diameter / 2)
 
 
 def polygon(points: Floats) -> QPolygonF:

@@ -16,7 +16,7 @@ COUNTER_TEXT = 52
 _NOTCHES = 48
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     name: str
     page: str

@@ -47,6 +47,8 @@ def with_clock(scene: Scene, clock: str, n: int) -> Scene:
 
 def longest_clock(scene: Scene, n: int) -> float:
     """The greatest length of the scene's clock at which no run passes the limit on steps."""
+    if scene.clock == "steps":
+        return MAX_RECORDED_STEPS
     clock = Clock.of(scene, n)
     longest = min(float(clock.position_after(method, MAX_RECORDED_STEPS)) for method in methods_of(scene, n))
     return min(round_down(longest, 3), 1e15)

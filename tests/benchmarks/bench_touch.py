@@ -26,6 +26,7 @@ def timed(act, condition):
 def drag(app, moves):
     session, times = app.window.session, []
     session.set_dragging(True)
+    idle(0.05)
     for move in moves:
         times.append(
             timed(move, lambda: app.stage.moment.plan is session.plan and app.stage.landscape.settled)

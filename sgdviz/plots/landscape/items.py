@@ -15,6 +15,7 @@ from sgdviz.generators import finish, then_result
 from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Axis, Frame
 from sgdviz.plots.guard import guarded
+from sgdviz.plots.landscape.damage import Damage
 from sgdviz.plots.landscape.terrain import RingLabel, label_box, paint_terrain, place_ring_labels
 from sgdviz.plots.landscape.trail import Stroke, Trail
 from sgdviz.plots.marks import Mark
@@ -41,9 +42,9 @@ def region_of(frame: Frame) -> Region:
 
 
 class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, repaint: Callable[[QRectF], None]) -> None:
+    def __init__(self, damage: Damage) -> None:
         super().__init__()
-        self._repaint = repaint
+        self._damage = damage
         self._box = QRectF()
         self._marks: list[Mark] = []
 
@@ -57,13 +58,8 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
 
     def set_marks(self, marks: list[Mark]) -> None:
         for mark in set(marks) ^ set(self._marks):
-            self.touch(mark.box)
+            self._damage.add(mark.box)
         self._marks = marks
-
-    def touch(self, part: QRectF) -> None:
-        # QGraphicsItem.update would merge all parts into one large rectangle.
-        if part.isValid():
-            self._repaint(part)
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -72,7 +68,8 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
     def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in self._marks:
-            mark.paint(painter)
+            if self._damage.touches(mark.box):
+                mark.paint(painter)
 
 
 class Pane(MarksItem):
@@ -84,9 +81,9 @@ class Pane(MarksItem):
         ring_ratio: float,
         jobs: Jobs,
         sharpened: Callable[[], None],
-        repaint: Callable[[QRectF], None],
+        damage: Damage,
     ) -> None:
-        super().__init__(repaint)
+        super().__init__(damage)
         self._job = f"contours of the {name}"
         self._ring_ratio = ring_ratio
         self._jobs = jobs
@@ -121,6 +118,8 @@ class Pane(MarksItem):
                 self._jobs.submit(self._job, then_result(trace(SHARP)), self._on_sharp)
 
     def rest(self) -> None:
+        if self._aim is None:
+            return
         self._jobs.cancel(self._job)
         self._aim, self._trails, self._marks, self.contours = None, [], [], None
         self.cover(QRectF())
@@ -149,7 +148,7 @@ class Pane(MarksItem):
             Trail(frame, pixel, track, stroke) for track, stroke, _ in drawings[len(self._trails) :]
         ]
         for trail, drawing in zip(self._trails, drawings, strict=True):
-            self.touch(trail.follow(*drawing))
+            self._damage.add(trail.follow(*drawing))
 
     def refine(self, deadline: float) -> bool:
         """Draw what is due, then thin what lies ahead. Every trail gets one turn. True when all is done."""
@@ -170,7 +169,7 @@ class Pane(MarksItem):
         """Have what `refine` has drawn put on the screen."""
         parts, self._unshown = self._unshown, []
         for part in parts if len(parts) <= _MOST_PARTS else [reduce(QRectF.united, parts)]:
-            self.touch(part)
+            self._damage.add(part)
 
     def draw(self, painter: QPainter) -> None:
         if self._aim is None or (contours := self.contours) is None:

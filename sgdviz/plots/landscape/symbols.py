@@ -1,51 +1,73 @@
 """The marks on the landscape: the start, the best fit, the runs' heads, and their names."""
 
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from sgdviz.plots.canvas import CachedLayer, Paint
 from sgdviz.plots.landscape.labels import nearest_point
 from sgdviz.plots.marks import Mark
 from sgdviz.plots.shapes import MARKER_REACH, draw_marker, draw_outline, draw_plate, pen
+from sgdviz.plots.stamps import stamp
 from sgdviz.plots.text import CENTRE, text_width, write
 from sgdviz.plots.theme import Theme, faded
 
-START_RADIUS = 10
+_START_RADIUS = 10
 
 
 def around(spot: QPointF, reach: float) -> QRectF:
     return QRectF(spot.x() - reach, spot.y() - reach, 2 * reach, 2 * reach)
 
 
-def start_mark(theme: Theme, spot: QPointF) -> Mark:
-    def paint(painter: QPainter) -> None:
-        painter.setPen(pen(theme.text, 3))
-        painter.setBrush(QColor(theme.card))
-        painter.drawEllipse(spot, START_RADIUS, START_RADIUS)
-
-    return Mark(("start", spot.toTuple()), around(spot, START_RADIUS + 3), paint)
-
-
-def best_fit_mark(theme: Theme, spot: QPointF) -> Mark:
-    def paint(painter: QPainter) -> None:
-        cross = [QLineF(spot - arm, spot + arm) for arm in (QPointF(9, 0), QPointF(0, 9))]
-        for colour, width in ((theme.card, 6), (theme.accent, 3)):
-            painter.setPen(pen(colour, width))
-            painter.drawLines(cross)
-
-    return Mark(("best fit", spot.toTuple()), around(spot, 13), paint)
-
-
-def head_mark(theme: Theme, look: int, spot: QPointF, radius: float) -> Mark:
+def _stamped(spot: QPointF, reach: float, draw: Callable[..., None], *looks: Hashable) -> Mark:
+    place = spot.x(), spot.y()
     return Mark(
-        (look, spot.toTuple(), radius),
-        around(spot, radius * MARKER_REACH + 2),
-        lambda painter: draw_marker(painter, theme, look, spot.x(), spot.y(), radius),
+        (draw, looks, place),
+        around(spot, reach + 1),
+        lambda painter: stamp(painter, np.array([place]), reach, draw, *looks),
     )
 
 
+def start_mark(theme: Theme, spot: QPointF) -> Mark:
+    return _stamped(spot, _START_RADIUS + 2, _draw_start, theme)
+
+
+def _draw_start(painter: QPainter, theme: Theme) -> None:
+    painter.setPen(pen(theme.text, 3))
+    painter.setBrush(QColor(theme.card))
+    painter.drawEllipse(QPointF(), _START_RADIUS, _START_RADIUS)
+
+
+def best_fit_mark(theme: Theme, spot: QPointF) -> Mark:
+    return _stamped(spot, 12, _draw_best_fit, theme)
+
+
+def _draw_best_fit(painter: QPainter, theme: Theme) -> None:
+    for colour, width in ((theme.card, 6), (theme.accent, 3)):
+        painter.setPen(pen(colour, width))
+        painter.drawLines([QLineF(-9, 0, 9, 0), QLineF(0, -9, 0, 9)])
+
+
+def head_mark(theme: Theme, look: int, spot: QPointF, radius: float) -> Mark:
+    return _stamped(spot, radius * MARKER_REACH + 1, draw_marker, theme, look, 0, 0, radius)
+
+
+@lru_cache(maxsize=32)
+def _layer_for(key: Hashable) -> CachedLayer:
+    return CachedLayer()
+
+
+def _kept(key: Hashable, box: QRectF, paint: Paint) -> Mark:
+    """For a mark that stays put while others move past it and have it painted again."""
+    return Mark(key, box, lambda painter: _layer_for(key).draw(painter, box, key, paint))
+
+
 def outline_mark(theme: Theme, box: QRectF) -> Mark:
-    return Mark(
-        ("outline", box.getRect()),
+    return _kept(
+        ("outline", theme, box.getRect()),
         box.adjusted(-2, -2, 2, 2),
         lambda painter: draw_outline(painter, box, pen(theme.muted, 1.5, dashed=True)),
     )
@@ -62,7 +84,7 @@ def label_mark(
         draw_plate(painter, box, faded(theme.card, opacity))
         write(painter, text, box.center().x(), box.center().y(), colour, CENTRE, bold=bold)
 
-    return Mark((text, colour, box.getRect()), box, paint)
+    return _kept((text, colour, theme, opacity, box.getRect()), box, paint)
 
 
 def leader_mark(colour: str, box: QRectF, anchor: QPointF) -> Mark:

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from sgdviz.core.data import Floats
 from sgdviz.plots.frame import Frame
-from sgdviz.plots.shapes import draw_plate, draw_segments, is_raster, polygon, segments_of
+from sgdviz.plots.shapes import draw_plate, draw_segments, polygon, segments_of
+from sgdviz.plots.stamps import is_raster
 from sgdviz.plots.text import CENTRE, text_box, text_width, write
 from sgdviz.plots.theme import Theme, blend
 from sgdviz.race.contours import Contours

@@ -9,7 +9,8 @@ from sgdviz.core.data import Floats
 from sgdviz.plots.canvas import Canvas
 from sgdviz.plots.frame import Frame
 from sgdviz.plots.landscape.thinning import Thinner
-from sgdviz.plots.shapes import draw_segments, is_raster
+from sgdviz.plots.shapes import draw_segments
+from sgdviz.plots.stamps import is_raster
 from sgdviz.race.race import Track
 
 _PIXELS_PER_TURN = 20_000

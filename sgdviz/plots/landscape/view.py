@@ -6,29 +6,26 @@ from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
-from sgdviz.plots.axes import paint_axes
-from sgdviz.plots.canvas import CachedLayer
 from sgdviz.plots.frame import Frame
+from sgdviz.plots.guard import guarded
 from sgdviz.plots.landscape import dressing, symbols
+from sgdviz.plots.landscape.backdrop import Backdrop
 from sgdviz.plots.landscape.camera import Camera
+from sgdviz.plots.landscape.damage import Damage
 from sgdviz.plots.landscape.items import MarksItem, Pane, region_of
 from sgdviz.plots.landscape.labels import HEIGHT, LabelPlacer, nearest_point
 from sgdviz.plots.landscape.motion import MotionArrows
 from sgdviz.plots.landscape.navigator import Navigator
 from sgdviz.plots.marks import Mark
-from sgdviz.plots.text import text_width, wrapped, write
 from sgdviz.plots.theme import Look
 from sgdviz.race import captions
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region
 
-_MARGIN = 12
-_NOTE_HEIGHT = 28
-_MOST_NOTE_LINES = 6
 _FRAME_SLICE_SECONDS = 0.001
 _IDLE_SLICE_SECONDS = 0.005
 _REVEAL_SECONDS = 0.15
@@ -60,15 +57,15 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.ghosts: Moment | None = None
         self.overlay: Overlay = lambda frame: []
         self.path_opacity = 1.0
+        self._damage = Damage(self._viewport, look.scale)
         self._motion = MotionArrows(jobs, self.redraw)
         self._placer = LabelPlacer()
-        self._axes = CachedLayer()
         self._labelled: object = None
         self._revealed = 0.0
 
-        self._backdrop, self._front = MarksItem(self._repaint), MarksItem(self._repaint)
-        self._main = Pane("landscape", 1.3, jobs, self.redraw, self._repaint)
-        self._close_up = Pane("close-up", 1.6, jobs, self.redraw, self._repaint)
+        self._backdrop, self._front = Backdrop(self._damage), MarksItem(self._damage)
+        self._main = Pane("landscape", 1.3, jobs, self.redraw, self._damage)
+        self._close_up = Pane("close-up", 1.6, jobs, self.redraw, self._damage)
         self._navigator = Navigator()
         for item in (self._backdrop, self._main, self._close_up, self._front, self._navigator):
             self.addItem(item)
@@ -88,7 +85,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         return not self._refiner.isActive()
 
     def set_look(self, look: Look) -> None:
-        self.look = look
+        self.look, self._damage.scale = look, look.scale
         self._viewport.update()
 
     def display(self, moment: Moment) -> None:
@@ -119,9 +116,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         if (moment := self._moment) is None or self.isHidden():
             return
         theme, problem = self.look.theme, moment.plan.problem
-        room = self.area.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
-        notes = _note_lines(captions.landscape_notes(problem), room.width())
-        plot = room.adjusted(0, _NOTE_HEIGHT * len(notes) + 4 * bool(notes), 0, 0)
+        plot = self._backdrop.room(problem, self.area)
         if plot.width() < 200 or plot.height() < 120:
             return
         before = self.camera.main
@@ -130,14 +125,15 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         assert main is not None
         if self.range != self.area:
             self.setRange(self.area, padding=0, disableAutoPixel=True)
+            self._front.cover(self.area)
         if moved:
             self._navigator.cover(main.box, region_of(main))
-            self._navigator.handle = symbols.around(main.at(moment.plan.start), _HANDLE_REACH)
             self.steered.emit(self.camera.steered)
+        self._navigator.handle = symbols.around(main.at(moment.plan.start), _HANDLE_REACH)
         if main != before:
             self._placer.forget()
             self._front.set_marks([])
-        self._dress_backdrop(main, plot, notes, captions.axis_titles(problem))
+        self._backdrop.aim(main, theme)
 
         pixel = self.look.scale * self.devicePixelRatioF()
         drawings = dressing.drawings(theme, moment, self.ghosts, self.path_opacity)
@@ -149,22 +145,6 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
                 pane.set_drawings(drawings)
         self._dress_panes(moment, main, close_up)
         self._refine(_FRAME_SLICE_SECONDS, reveal=True)
-
-    def _dress_backdrop(self, frame: Frame, plot: QRectF, notes: list[str], titles: tuple[str, str]) -> None:
-        theme, area = self.look.theme, self.area
-        key = (frame.box.getRect(), frame.x, frame.y, theme, titles, *notes)
-
-        def paint(painter: QPainter) -> None:
-            paint_axes(painter, theme, frame, plot.adjusted(0, -6, _MARGIN, 0), *titles)
-            for line, note in enumerate(notes):
-                write(painter, note, _MARGIN, _MARGIN + _NOTE_HEIGHT * (line + 0.3), theme.muted)
-
-        def show(painter: QPainter) -> None:
-            self._axes.draw(painter, area, key, paint, theme.card, hole=frame.box.adjusted(2, 2, -2, -2))
-
-        self._backdrop.cover(area)
-        self._front.cover(area)
-        self._backdrop.set_marks([Mark(key, area, show)])
 
     def _dress_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
         theme = self.look.theme
@@ -208,13 +188,6 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         else:
             self._refiner.start()
 
-    def _repaint(self, part: QRectF) -> None:
-        left, top, width, height = part.left(), part.top(), part.width(), part.height()
-        scale = self.look.scale
-        self._viewport.update(
-            int(left * scale) - 1, int(top * scale) - 1, int(width * scale) + 4, int(height * scale) + 4
-        )
-
     def _frame_at(self, spot: QPointF) -> Frame | None:
         frames = (self.camera.close_up, self.camera.main)
         return next((frame for frame in frames if frame and frame.box.contains(spot)), None)
@@ -247,31 +220,29 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         theme = self.look.theme
         text = captions.readout(self._moment.plan.problem, *frame.round_data_at(spot), _READOUT_RECORDS)
         width = symbols.label_width(text)
-        left = max(min(spot.x() + 18, self.area.right() - width - _MARGIN), 0)
+        left = max(min(spot.x() + 18, self.area.right() - width - 4), 0)
         box = QRectF(left, spot.y() + 22, width, HEIGHT)
         self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
 
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._damage.painting = event.region()
+        super().paintEvent(event)
+        self._damage.painting = None
+
+    @guarded
     def drawBackground(self, painter: QPainter, part: QRectF) -> None:
         """The backdrop and the terrain cover every pixel, once there is a race to show."""
-        if self.camera.main is None or self._backdrop.boundingRect() != self.area:
+        if not self._backdrop.fills(self.area):
             painter.fillRect(part, QColor(self.look.theme.card))
 
+    @guarded
     def updateMatrix(self, propagate: bool = True) -> None:
         super().updateMatrix(propagate)
         # Qt's fitInView leaves a margin of two pixels, at which every cached image would be resampled.
         self.setTransform(QTransform.fromScale(self.look.scale, self.look.scale))
 
+    @guarded
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self._front.set_marks([])
-
-
-def _note_lines(notes: list[str], width: float) -> list[str]:
-    """Notes share a line only if both fit on it whole."""
-    lines: list[str] = []
-    for note in notes:
-        if lines and text_width(f"{lines[-1]} {note}") <= width:
-            lines[-1] += f" {note}"
-        else:
-            lines += wrapped(note, width)
-    return lines[:_MOST_NOTE_LINES]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.plots.canvas import CachedLayer
-from sgdviz.plots.shapes import is_raster
+from sgdviz.plots.stamps import is_raster
 from sgdviz.plots.theme import Look
 from sgdviz.plots.views.cost.chart import Chart, make_chart, paint_backdrop, paint_curves
 from sgdviz.plots.views.cost.heads import Head, gutter_for, head_room, heads_at, paint_heads
