@@ -148,7 +148,7 @@ class Stage(Panel):
         area = self.area.adjusted(MARGIN, 0, -MARGIN, -(GAP if self._tabs else MARGIN))
         width = area.width() - _PADDING - (_NAVIGATION if self._navigation else 0)
         header = QRectF(MARGIN + _PADDING, 0, width, self.header.height_for(width))
-        place(self.header, header, self.look)
+        place(self.header, header.adjusted(0, 0, 0, -1), self.look)
         if self._navigation:
             place(self._navigation, QRectF(header.right(), 14, _NAVIGATION, 52), self.look)
         side = area.adjusted(0, header.height(), 0, 0)

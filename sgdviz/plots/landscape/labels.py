@@ -39,7 +39,7 @@ class _Placing:
             and _gap(self.box, label.anchor) <= 1.25 * max(self.gap, *label.gaps)
             and room.contains(self.box)
             and not _touches(self.box, labels)
-            and _touches(self.box, taken) <= self.collisions
+            and _touches(self.box, taken) + _passes_under(self.box, label.anchor, labels) <= self.collisions
         )
 
 
@@ -62,7 +62,12 @@ class LabelPlacer:
         for label in labels:
             if label.key not in placed:
                 box = _best_box(label, room, taken, [each.box for each in placed.values()], paths)
-                placed[label.key] = _Placing(box, _gap(box, label.anchor), _touches(box, taken))
+                placed[label.key] = _Placing(
+                    box,
+                    _gap(box, label.anchor),
+                    _touches(box, taken)
+                    + _passes_under(box, label.anchor, [each.box for each in placed.values()]),
+                )
         self._placed = placed
         return [placed[label.key].box for label in labels]
 
@@ -75,6 +80,12 @@ def nearest_point(box: QRectF, anchor: QPointF) -> QPointF:
 
 def _gap(box: QRectF, anchor: QPointF) -> float:
     return QLineF(nearest_point(box, anchor), anchor).length()
+
+
+def _passes_under(box: QRectF, anchor: QPointF, labels: list[QRectF]) -> bool:
+    """Whether the leader line would seem to belong to another label."""
+    leader = QLineF(anchor, nearest_point(box, anchor))
+    return any(other.contains(spot) for spot in map(leader.pointAt, (0.35, 0.6, 0.85)) for other in labels)
 
 
 def _touches(box: QRectF, others: list[QRectF]) -> int:
