@@ -14,7 +14,7 @@ from sgdviz.core.descent import Gradient, State, descend
 from sgdviz.core.feed import Column
 from sgdviz.core.method import Method
 
-BLOCK = 32
+BLOCK = 16
 # A unit so large that the map's offset vanishes beside it. Subtracting the offset would cancel digits.
 UNIT = 2.0**300
 

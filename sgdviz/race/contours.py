@@ -24,7 +24,7 @@ class Quality:
 
 
 COARSE = Quality(cells=40, records=120)
-SHARP = Quality(cells=110, records=3_000)
+SHARP = Quality(cells=90, records=3_000)
 
 
 @dataclass(frozen=True, eq=False)

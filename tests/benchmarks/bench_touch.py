@@ -82,7 +82,7 @@ def responses(screen, complete_within):
             for act in acts:
                 began = time.perf_counter()
                 act()
-                QApplication.processEvents()
+                # Paints what is due, without running the timer that goes on to refine it.
                 QApplication.sendPostedEvents()
                 first.append(time.perf_counter() - began)
                 run_until(lambda: app.settled)

@@ -41,6 +41,17 @@ def figures() -> Iterator[Figure]:
     yield from growth()
 
 
+def lean_loop(x, y):
+    """SGD alone, with none of the plain loop's generality and no path: as quick as a NumPy loop gets."""
+    w = b = -1.0
+    order = np.random.default_rng(0).permutation(len(x))
+    for update in range(len(x)):
+        batch = order[update : update + 1]
+        xs = x[batch]
+        error = w * xs + b - y[batch]
+        w, b = w - 0.1 * (error @ xs), b - 0.1 * error.sum()
+
+
 def a_million_updates() -> Iterator[Figure]:
     x, y = data(records=MILLION)
     run = {"batch_size": 1, "steps": MILLION}
@@ -48,6 +59,7 @@ def a_million_updates() -> Iterator[Figure]:
     ours, paths = best_seconds(partial(sgdviz.train, x, y, **run), 9), []
     loop = best_seconds(lambda: paths.append(plain.train(x, y, **run)), 1)
     yield speed_up(what, ours, LOOP, loop, 150)
+    yield speed_up(what, ours, "lean NumPy loop", best_seconds(partial(lean_loop, x, y), 1), 100)
     gap = np.abs(sgdviz.train(x, y, **run).path - paths[0]).max()
     yield Figure(f"{what}: distance from the loop's path", f"{gap:.1e}", target="≤ 1e-9", met=gap <= 1e-9)
 

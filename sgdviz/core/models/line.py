@@ -62,7 +62,9 @@ class Line(Model):
 
     def gradient(self, w: Lanes, b: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
         x, y = record
-        error = self.factor * (w * x + b - y)
+        error = w * x + b - y
+        if self.factor != 1:
+            error = self.factor * error
         return error * x, error
 
     def curvature(self, w: float, b: float, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:

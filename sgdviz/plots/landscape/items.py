@@ -105,8 +105,11 @@ class Pane(MarksItem):
             return
         self.cover(frame.box.adjusted(-1, -1, 1, 1))
         self.update()
-        if before is None or (before[1], before[3]) != (frame, pixel):
+        if before is None or (before[1].box, before[3]) != (frame.box, pixel):
             self._trails = []
+        elif before[1] != frame:
+            for trail in self._trails:
+                trail.reframe(frame)
         region = region_of(frame)
         if before is None or (before[0], region_of(before[1])) != (problem, region):
             cheap = problem.objective.cost_is_cheap

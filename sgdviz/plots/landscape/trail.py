@@ -44,6 +44,16 @@ class Trail:
     def scanned(self) -> bool:
         return self._thinner.scanned == self._track.updates
 
+    def reframe(self, frame: Frame) -> None:
+        """Start again for other ranges in the same box. Wiping the image is cheaper than making one."""
+        self._frame, self._thinner = frame, Thinner(frame)
+        self._wipe()
+
+    def _wipe(self) -> QRectF:
+        erased, self._inked, self._drawn = self._inked, QRectF(), 0
+        self._canvas.erase(erased)
+        return erased
+
     def follow(self, track: Track, stroke: Stroke, update: int) -> QRectF:
         """Say what should be shown. Returns the part that looks different already."""
         faded = stroke.opacity != self._stroke.opacity
@@ -53,9 +63,7 @@ class Trail:
         self._track, self._stroke, self._update = track, stroke, update
         if not stale and self._thinner.count_by(update) >= self._drawn:
             return QRectF(self._inked) if faded else QRectF()
-        erased, self._inked, self._drawn = self._inked, QRectF(), 0
-        self._canvas.erase(erased)
-        return erased
+        return self._wipe()
 
     def scan(self) -> None:
         self._thinner.scan(self._track.path)
