@@ -79,6 +79,7 @@ class Pane(MarksItem):
         self,
         name: str,
         ring_ratio: float,
+        border: float,
         jobs: Jobs,
         sharpened: Callable[[], None],
         damage: Damage,
@@ -86,6 +87,7 @@ class Pane(MarksItem):
         super().__init__(damage)
         self._job = f"contours of the {name}"
         self._ring_ratio = ring_ratio
+        self._border = border
         self._jobs = jobs
         self._sharpened = sharpened
         self._aim: tuple[Problem, Frame, Theme, float] | None = None
@@ -103,7 +105,7 @@ class Pane(MarksItem):
         before, self._aim = self._aim, (problem, frame, theme, pixel)
         if self._aim == before:
             return
-        self.cover(frame.box.adjusted(-1, -1, 1, 1))
+        self.cover(frame.box.adjusted(-self._border, -self._border, self._border, self._border))
         self.update()
         if before is None or (before[1].box, before[3]) != (frame.box, pixel):
             self._trails = []
@@ -192,7 +194,7 @@ class Pane(MarksItem):
         super().draw(painter)
         painter.restore()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        draw_outline(painter, frame.box, pen(theme.axis, 1))
+        draw_outline(painter, frame.box, pen(theme.axis, self._border))
 
     def _on_sharp(self, contours: Contours) -> None:
         self.contours, self._labels = contours, []

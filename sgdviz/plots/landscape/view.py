@@ -64,8 +64,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._revealed = 0.0
 
         self._backdrop, self._front = Backdrop(self._damage), MarksItem(self._damage)
-        self._main = Pane("landscape", 1.3, jobs, self.redraw, self._damage)
-        self._close_up = Pane("close-up", 1.6, jobs, self.redraw, self._damage)
+        self._main = Pane("landscape", 1.3, 1, jobs, self.redraw, self._damage)
+        # With fewer rings and a bold border, so that it is not taken for a second valley.
+        self._close_up = Pane("close-up", 1.6, 3, jobs, self.redraw, self._damage)
         self._navigator = Navigator()
         for item in (self._backdrop, self._main, self._close_up, self._front, self._navigator):
             self.addItem(item)
