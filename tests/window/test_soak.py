@@ -178,13 +178,16 @@ class Monkey:
         """At rest, the scoreboard equals a fresh `train` of the scene on screen."""
         app = self.app
         session, stage = app.window.session, app.stage
-        wait_until(lambda: session.wanted is session.plan.scene and not session.opening)
-        app.window.playback.pause()
-        if session.plan.estimate_seconds() > 0.3 or app.scene.enlarged:
-            return
         if app.scene.view != "fit" and self.random.random() < 0.8:
             app.window.desk.tabs.open("fit")
-        app.rest()
+
+        def unfit():
+            return session.plan.estimate_seconds() > 0.3 or app.scene.enlarged
+
+        # A scene or lesson that is still opening begins to play, so pausing once is not enough.
+        wait_until(lambda: app.window.playback.pause() or unfit() or app.settled)
+        if unfit():
+            return
         plan = stage.moment.plan
         assert plan.scene == app.scene
         assert stage.moment.still, stage.moment
