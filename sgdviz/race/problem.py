@@ -70,7 +70,7 @@ class Problem:
 
     def serves(self, scene: Scene) -> bool:
         if isinstance(scene.table, Path):
-            read = self.columns is not None and self.columns.path == scene.table.resolve()
+            read = self.columns is not None and self.columns.path == scene.table.absolute()
             return read and _data_settings(scene, self.columns) == self.settings
         return _data_settings(scene, scene.table) == self.settings
 

@@ -36,6 +36,7 @@ class ControlBar(Panel):
         self._veiled = False
         self._play = Button("Play", playback.toggle, self, "primary", "play")
         self._timeline = Slider("Timeline", look, self)
+        self._timeline.setMaximum(_TIMELINE_NOTCHES)
         self._timeline.setSingleStep(_TIMELINE_NOTCHES // 100)
         self._speed = Button("Speed", None, self)
         self._speed.setMenu(speeds := QMenu(self))
