@@ -8,11 +8,8 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Point
 from sgdviz.core.training import Chunk
-from sgdviz.generators import finish
-from sgdviz.lessons.scene import Scene
-from sgdviz.race.plan import Plan, make_plan
-from sgdviz.race.problem import load_problem
-from sgdviz.race.stream import Stretch, stretches
+from sgdviz.race.plan import Plan
+from sgdviz.race.stream import Stretch
 
 
 class Track:
@@ -119,11 +116,3 @@ class Race:
             update = clock.updates_by(run.method, position) + ahead
             if update <= run.updates:
                 yield min(float(clock.position_after(run.method, update)), clock.length)
-
-
-def run_race(scene: Scene) -> Race:
-    """The whole race at once, on the calling thread."""
-    race = Race.empty(make_plan(scene, finish(load_problem(scene))))
-    for stretch in stretches(race.plan):
-        race.record(stretch)
-    return race

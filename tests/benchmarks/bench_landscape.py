@@ -13,10 +13,10 @@ from sgdviz.plots.theme import Look
 from sgdviz.race.jobs import InlineJobs
 from sgdviz.race.moment import Moment
 from sgdviz.race.pace import RACE_SECONDS
-from sgdviz.race.race import run_race
 from sgdviz.window.app import start_qt
 from tests.benchmarks.timing import Figure, duration, speed_up
 from tests.benchmarks.windows import idle, run_until
+from tests.race.races import run_race
 
 FRAMES = 40
 

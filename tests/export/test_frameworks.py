@@ -4,8 +4,8 @@ import pytest
 
 from sgdviz.export.frameworks import keras_lines, pytorch_lines
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.race import run_race
 from tests.export.scenes import SCENES, TABLE
+from tests.race.races import run_race
 
 
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)

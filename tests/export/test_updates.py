@@ -8,8 +8,8 @@ from sgdviz.export.formats import ExportError, export
 from sgdviz.generators import finish
 from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.race import run_race
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported
+from tests.race.races import run_race
 
 
 def runs_in(path):

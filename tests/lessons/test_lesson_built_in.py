@@ -12,8 +12,8 @@ from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.many import count_close, targets
-from sgdviz.race.race import run_race
 from sgdviz.race.standings import standings_at
+from tests.race.races import run_race
 
 SCENES = dict(enumerate(built_in_lesson().scenes, 1))
 

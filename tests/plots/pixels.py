@@ -7,7 +7,7 @@ from sgdviz.plots.stage import Stage
 from sgdviz.plots.theme import Look
 from sgdviz.race.jobs import InlineJobs
 from sgdviz.race.moment import Moment
-from sgdviz.race.race import run_race
+from tests.race.races import run_race
 
 
 def pixels(source):

@@ -18,9 +18,9 @@ from sgdviz.plots.shapes import draw_segments, segments_of
 from sgdviz.plots.theme import THEMES, Look
 from sgdviz.race.contours import SHARP, trace_contours
 from sgdviz.race.moment import Moment
-from sgdviz.race.race import run_race
 from sgdviz.race.region import Region, whole_race
 from tests.plots.pixels import coloured, pixels, staged
+from tests.race.races import run_race
 
 LIGHT = THEMES["light"]
 

@@ -12,8 +12,8 @@ from sgdviz.race.numbers import byte_size, fixed, round_down, short
 from sgdviz.race.pace import Pace
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
-from sgdviz.race.race import run_race
 from sgdviz.race.standings import final_standings, standings_at
+from tests.race.races import run_race
 
 
 def planned(scene):
@@ -165,3 +165,10 @@ def test_numbers_read_well():
     assert [short(value) for value in (0.1, 1e6, 2.5e-5, -3)] == ["0.1", "1,000,000", "2.5e−5", "−3"]
     assert (round_down(0.9209, 3), round_down(0.3, 1)) == (0.92, 0.3)
     assert [byte_size(count) for count in (16, 16_000, 16_000_000)] == ["16 B", "16 kB", "16 MB"]
+
+
+def test_a_table_named_by_a_roundabout_path_is_still_the_scenes_own(tmp_path):
+    (tmp_path / "week").mkdir()
+    (tmp_path / "rows.csv").write_text("1,2\n2,5\n3,5\n")
+    scene = Scene(table=tmp_path / "week" / ".." / "rows.csv")
+    assert not planned(scene).departs_from(scene)

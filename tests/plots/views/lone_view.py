@@ -8,7 +8,7 @@ from sgdviz.plots.theme import THEMES, Look
 from sgdviz.plots.views import view_class
 from sgdviz.race.jobs import InlineJobs
 from sgdviz.race.moment import Moment
-from sgdviz.race.race import run_race
+from tests.race.races import run_race
 
 LIGHT = THEMES["light"]
 GOLD, BLACK, GREEN = LIGHT.runs[:3]

@@ -7,7 +7,7 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from sgdviz.lessons.scene import Scene
 from sgdviz.plots.views.cost.heads import spread
 from sgdviz.race.moment import Moment
-from sgdviz.race.race import Race, run_race
+from sgdviz.race.race import Race
 from sgdviz.race.stream import stretches
 from tests.plots.pixels import coloured, pixels
 from tests.plots.views.lone_view import (
@@ -21,6 +21,7 @@ from tests.plots.views.lone_view import (
     lone_view,
     within,
 )
+from tests.race.races import run_race
 
 
 def test_equal_time_shows_mini_batch_winning(qtbot):

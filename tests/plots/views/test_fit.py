@@ -8,7 +8,6 @@ from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
 from sgdviz.plots.views.fit.strip import bar_box
 from sgdviz.race.moment import Moment
-from sgdviz.race.race import run_race
 from tests.core import plain
 from tests.plots.pixels import coloured, pixels, staged
 from tests.plots.views.lone_view import (
@@ -22,6 +21,7 @@ from tests.plots.views.lone_view import (
     lone_view,
     within,
 )
+from tests.race.races import run_race
 
 
 def test_the_batch_is_marked_and_the_line_drawn(qtbot):

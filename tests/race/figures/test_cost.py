@@ -3,9 +3,10 @@ import pytest
 
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.figures.cost import MOST_MEASURED, CostTracer, sample_size
-from sgdviz.race.race import Race, run_race
+from sgdviz.race.race import Race
 from sgdviz.race.stream import stretches
 from tests.core import plain
+from tests.race.races import run_race
 
 
 def traced(race):

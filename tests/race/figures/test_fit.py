@@ -15,8 +15,8 @@ from sgdviz.race.figures.fit.update import note_count, notes, sums
 from sgdviz.race.figures.motion import Rolling
 from sgdviz.race.moment import Moment
 from sgdviz.race.problem import load_problem
-from sgdviz.race.race import run_race
 from tests.core import plain
+from tests.race.races import run_race
 
 
 def answer_at(race, position, **state):
