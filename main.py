@@ -1,4 +1,4 @@
-from sgdviz.cli import main
+from sgdviz.cli.commands import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -1,3 +1,3 @@
-from sgdviz.cli import main
+from sgdviz.cli.commands import main
 
 raise SystemExit(main())

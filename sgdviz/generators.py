@@ -19,7 +19,7 @@ def finish(work: Generator[Any, None, T]) -> T:
             return result
 
 
-def retold(work: Generator[Any, None, T], tell: Callable[[Any], Step]) -> Generator[Step, None, T]:
+def map_progress(work: Generator[Any, None, T], tell: Callable[[Any], Step]) -> Generator[Step, None, T]:
     """Pauses where the work does, but yields what `tell` makes of its progress."""
     with closing(work):
         while True:
@@ -32,10 +32,10 @@ def retold(work: Generator[Any, None, T], tell: Callable[[Any], Step]) -> Genera
 
 
 def quietly(work: Generator[Any, None, T]) -> Generator[None, None, T]:
-    return retold(work, lambda _: None)
+    return map_progress(work, lambda _: None)
 
 
-def aside(call: Callable[[], T]) -> Generator[float, None, T]:
+def in_thread(call: Callable[[], T]) -> Generator[float, None, T]:
     """For one long call that cannot yield, such as a fit to millions of records.
 
     It runs on a thread of its own, so that a job can be replaced, or the program end, without waiting for it.
@@ -48,7 +48,7 @@ def aside(call: Callable[[], T]) -> Generator[float, None, T]:
         except Exception as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name="aside", daemon=True).start()
+    threading.Thread(target=run, name="in_thread", daemon=True).start()
     while not wait([outcome], timeout=0.005).done:
         yield 1.0
     return outcome.result()

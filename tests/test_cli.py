@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sgdviz.cli import main
+from sgdviz.cli.commands import main
 from sgdviz.lessons.lesson_file import read_lesson
 
 ROOT = Path(__file__).parent.parent
@@ -136,9 +136,8 @@ def test_an_export_keeps_a_lessons_words_only_where_they_hold(tmp_path, words, q
 
 
 def test_the_library_and_the_table_import_no_qt():
-    code = (
-        "import sys, sgdviz.cli; sgdviz.cli.main(['table']); print([m for m in sys.modules if 'PySide' in m])"
-    )
+    code = "import sys; from sgdviz.cli.commands import main; main(['table']); "
+    code += "print([m for m in sys.modules if 'PySide' in m])"
     assert python("-c", code).stdout.endswith("[]\n")
 
 

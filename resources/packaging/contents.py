@@ -52,10 +52,7 @@ def resources() -> list[tuple[str, str]]:
 
 
 def hidden_imports() -> list[str]:
-    from sgdviz.lessons.scene import VIEWS
-
-    views = [f"sgdviz.plots.views.{name}" for name in VIEWS]
-    return [*views, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
+    return ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
 
 
 def is_wanted(name: str) -> bool:

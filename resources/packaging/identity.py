@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sgdviz import __version__
-from sgdviz.cli import NO_TERMINAL
+from sgdviz.cli.commands import NO_TERMINAL
 from sgdviz.files import resource
 
 _ICON_PIXELS = 1024

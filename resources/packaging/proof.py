@@ -17,7 +17,7 @@ from resources.packaging.trial import Trial, require, require_lesson, require_le
 from resources.packaging.window_proof import prove_window
 from sgdviz import __version__
 from sgdviz.lessons.lesson_file import built_in_lesson
-from sgdviz.lessons.scene import VIEWS
+from sgdviz.lessons.view_types import VIEWS
 
 _NOBODY = 65534
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import ImageColor
 from PIL.Image import Image
 
-from sgdviz.plots.theme import THEMES
+from sgdviz.drawing.theme import THEMES
 
 # Records read, w, b, cost and path length, as students have them in their notes.
 LESSON = {

@@ -15,7 +15,7 @@ from resources.packaging.trial import (
     require_lesson_in_updates,
     shows_paths,
 )
-from sgdviz.cli import NO_TERMINAL
+from sgdviz.cli.commands import NO_TERMINAL
 from tests.screen import AVAILABLE, running, virtual_screen
 
 _RACE_SECONDS = 15

@@ -9,9 +9,9 @@ from itertools import count, repeat
 
 import numpy as np
 
+from sgdviz.core.batch_inputs import Column
 from sgdviz.core.data import Floats, Lanes
 from sgdviz.core.descent import Gradient, State, descend
-from sgdviz.core.feed import Column
 from sgdviz.core.method import Method
 
 BLOCK = 16

@@ -10,7 +10,7 @@ import numpy as np
 from sgdviz.core.data import Floats, Ints, Point
 from sgdviz.core.means import SLICE, means, slices
 from sgdviz.core.models import MODELS
-from sgdviz.core.models.line import Bowl, Line
+from sgdviz.core.models.line import Line, LineCost
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Objective:
         ws, bs = np.asarray(w, dtype=np.float64), np.asarray(b, dtype=np.float64)
         with np.errstate(all="ignore"):
             if isinstance(self.model, Line):
-                cost = self.model.factor / 2 * self._bowl.squared_error(ws, bs)
+                cost = self.model.factor / 2 * self._line_cost.squared_error(ws, bs)
             else:
                 cost = self._cost_from_records(ws, bs)
         cost = np.where(np.isnan(cost), np.inf, cost)
@@ -69,7 +69,11 @@ class Objective:
     def best_fit(self) -> BestFit | None:
         """None where the cost has no minimum, as for separable classes."""
         with np.errstate(all="ignore"):
-            fit = (self._bowl.w, self._bowl.b) if self.cost_is_cheap else self.model.fit(self.x, self.y)
+            fit = (
+                (self._line_cost.w, self._line_cost.b)
+                if self.cost_is_cheap
+                else self.model.fit(self.x, self.y)
+            )
         if fit is None or not all(map(math.isfinite, fit)):
             return None
         return BestFit(*fit, self.cost(*fit))
@@ -91,8 +95,8 @@ class Objective:
             return tuple(map(float, means(Line.moments, self.x, self.y)))
 
     @cached_property
-    def _bowl(self) -> Bowl:
-        return Bowl.of(self.x, self.y)
+    def _line_cost(self) -> LineCost:
+        return LineCost.of(self.x, self.y)
 
     def sample(self, size: int) -> "Objective":
         """The same model on a fixed pseudo-random subset of the records."""

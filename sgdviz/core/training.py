@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from sgdviz.core import pace
+from sgdviz.core import time_estimates
+from sgdviz.core.batch_inputs import Column, each, float_inputs, summarise
 from sgdviz.core.batches import Batches, Draw, draw_batches
 from sgdviz.core.blocks import BLOCK, descend_in_blocks
 from sgdviz.core.data import Floats, Point
 from sgdviz.core.descent import Gradient, State, at_rest, descend
-from sgdviz.core.feed import Column, each, feed_floats, summarise
 from sgdviz.core.method import Method
 from sgdviz.core.objective import Objective
 from sgdviz.core.schedules import SCHEDULES
@@ -35,9 +35,11 @@ def train_chunks(
 ) -> Iterator[Chunk]:
     """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges."""
     state = at_rest(method, float(start[0]), float(start[1]))
-    blocks = pace.runs_in_blocks(objective, method)
-    advance, seconds = (_in_blocks, pace.CHUNK_SECONDS) if blocks else (_on_floats, pace.LOOP_SECONDS)
-    at_most = pace.per_chunk(pace.update_seconds(objective, method), seconds)
+    blocks = time_estimates.runs_in_blocks(objective, method)
+    advance, seconds = (
+        (_in_blocks, time_estimates.CHUNK_SECONDS) if blocks else (_on_floats, time_estimates.LOOP_SECONDS)
+    )
+    at_most = time_estimates.per_chunk(time_estimates.update_seconds(objective, method), seconds)
     for batches in draw_batches(objective.n, method, np.random.default_rng(seed), updates, at_most):
         first, points = batches.first, np.empty((batches.count, 2))
         with np.errstate(all="ignore"):
@@ -56,19 +58,19 @@ def estimate_seconds(objective: Objective, method: Method, updates: int) -> floa
     """Roughly how long a run will take."""
     if not updates:
         return 0.0
-    head = min(updates, pace.FEWEST_FOR_BLOCKS)
-    seconds = 2e-4 + pace.first_draw_seconds(objective.n, method)
-    seconds += head * pace.float_update_seconds(objective, method)
+    head = min(updates, time_estimates.FEWEST_FOR_BLOCKS)
+    seconds = 2e-4 + time_estimates.first_draw_seconds(objective.n, method)
+    seconds += head * time_estimates.float_update_seconds(objective, method)
     if updates > head:
-        seconds += 2e-3 + (updates - head) * pace.update_seconds(objective, method)
+        seconds += 2e-3 + (updates - head) * time_estimates.update_seconds(objective, method)
     return seconds
 
 
 def _on_floats(
     objective: Objective, method: Method, batches: Batches, rates: Column, state: State, points: Floats
 ) -> State:
-    gradient, feed = feed_floats(objective, method, batches)
-    return _fill(points, state, batches.first, rates, feed, gradient, method)
+    gradient, inputs = float_inputs(objective, method, batches)
+    return _fill(points, state, batches.first, rates, inputs, gradient, method)
 
 
 def _in_blocks(
@@ -76,7 +78,7 @@ def _in_blocks(
 ) -> State:
     gradient, columns = summarise(objective, method, batches)
     # Every run opens on floats: a short one is quickest so, and a longer one must begin with the same bits.
-    head = min(len(points), max(0, pace.FEWEST_FOR_BLOCKS + 1 - batches.first))
+    head = min(len(points), max(0, time_estimates.FEWEST_FOR_BLOCKS + 1 - batches.first))
     tail = len(points) - (len(points) - head) % BLOCK
     for begin, end, whole_blocks in ((0, head, False), (head, tail, True), (tail, len(points), False)):
         if begin == end:
@@ -85,16 +87,16 @@ def _in_blocks(
         if whole_blocks:
             state = descend_in_blocks(state, gradient, method, lrs, part, points[begin:end])
         else:
-            feed = zip(*map(each, part), strict=False)
-            state = _fill(points[begin:end], state, batches.first + begin, lrs, feed, gradient, method)
+            inputs = zip(*map(each, part), strict=False)
+            state = _fill(points[begin:end], state, batches.first + begin, lrs, inputs, gradient, method)
     return state
 
 
 def _fill(
-    points: Floats, state: State, first: int, rates: Column, feed: Any, gradient: Gradient, method: Method
+    points: Floats, state: State, first: int, rates: Column, inputs: Any, gradient: Gradient, method: Method
 ) -> State:
     path: list[float] = []
-    updates = zip(range(first, first + len(points)), each(rates), feed, strict=False)
+    updates = zip(range(first, first + len(points)), each(rates), inputs, strict=False)
     # math.sin(inf) raises where NumPy's gives NaN. Either way the run has diverged.
     with suppress(ValueError):
         state = descend(state, updates, gradient, method, math, path.extend)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sgdviz.export.work import ExportError, Work, between, check_duration, record, signals_held
 from sgdviz.files import replacing
-from sgdviz.lessons.columns import Columns, quoted
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import write_lesson
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import load_problem
+from sgdviz.tables.columns import Columns, quoted
 
 __all__ = [
     "MEDIA",
@@ -134,7 +134,7 @@ def _check_target(target: Path, scene: Scene) -> None:
 
 
 def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) -> None:
-    from sgdviz.plots.theme import THEMES
+    from sgdviz.drawing.theme import THEMES
 
     if not all(SHORTEST_SIDE <= side <= medium.longest_side for side in size):
         raise ExportError(
@@ -147,8 +147,8 @@ def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) 
 
 
 def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
-    from sgdviz.export.script import write_script
-    from sgdviz.export.updates import write_updates
+    from sgdviz.export.code.script import write_script
+    from sgdviz.export.updates_csv import write_updates
 
     return {".csv": write_updates, ".py": write_script}[suffix](plan, draft)
 
@@ -156,8 +156,8 @@ def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
 def _draw(
     plan: Plan, ghost: Scene | None, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str
 ) -> Work[list[str]]:
-    from sgdviz.export.pictures import write_picture
-    from sgdviz.export.studio import open_studio
+    from sgdviz.export.media.offscreen import open_offscreen
+    from sgdviz.export.media.pictures import write_picture
 
     plans = [plan]
     if ghost is not None:
@@ -176,11 +176,11 @@ def _draw(
     if suffix == ".mp4" and size != (even := (size[0] // 2 * 2, size[1] // 2 * 2)):
         size = even
         notices.append(f"The film is {size[0]}x{size[1]}, because H.264 needs even sides.")
-    with open_studio(races[0], races[1] if ghost else None, size, theme, part) as studio:
+    with open_offscreen(races[0], races[1] if ghost else None, size, theme, part) as offscreen:
         if MEDIA[suffix] is PICTURE:
-            work = write_picture(studio, draft, suffix)
+            work = write_picture(offscreen, draft, suffix)
         else:
-            from sgdviz.export.films import write_gif, write_mp4
+            from sgdviz.export.media.films import write_gif, write_mp4
 
-            work = (write_gif if suffix == ".gif" else write_mp4)(studio, draft)
+            work = (write_gif if suffix == ".gif" else write_mp4)(offscreen, draft)
         return notices + (yield from between(trained, 1, work))

@@ -9,7 +9,7 @@ from typing import TypeVar
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan
 from sgdviz.race.race import Race
-from sgdviz.race.stream import stretches
+from sgdviz.race.stream import race_chunks
 
 T = TypeVar("T")
 Work = Generator[float, None, T]
@@ -28,7 +28,7 @@ def between(
     work: Work[T],
     each_step: Callable[[], AbstractContextManager[None]] = nullcontext,
 ) -> Work[T]:
-    """The same work, as this stretch of a longer one."""
+    """The same work, as this part of a longer one."""
     with closing(work):
         while True:
             try:
@@ -66,7 +66,7 @@ def check_duration(seconds: float) -> None:
 
 def record(plan: Plan) -> Work[Race]:
     race = Race.empty(plan)
-    for stretch in stretches(plan):
-        race.record(stretch)
+    for part in race_chunks(plan):
+        race.record(part)
         yield race.computed / plan.clock.length
     return race

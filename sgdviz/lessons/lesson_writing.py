@@ -8,11 +8,12 @@ from typing import Any
 import tomli_w
 
 from sgdviz.generators import finish
-from sgdviz.lessons.columns import Columns, TableError
+from sgdviz.lessons.carried_table import section_of
 from sgdviz.lessons.lesson import Lesson, LessonError
-from sgdviz.lessons.lesson_reading import COLUMN_CHOICES, FORMAT, MOST_SCENES
+from sgdviz.lessons.lesson_reading import FORMAT, MOST_SCENES
 from sgdviz.lessons.scene import RUN_SETTINGS, SETTINGS, Scene
-from sgdviz.lessons.source import read_table
+from sgdviz.lessons.table_source import READING_SETTINGS, read_table
+from sgdviz.tables.columns import Columns, TableError
 
 MOST_CARRIED_ROWS = 100_000
 
@@ -65,11 +66,10 @@ class _Tables:
         self.notices: list[str] = []
 
     def keys_of(self, scene: Scene) -> dict[str, Any]:
-        source = (
-            (scene.table, scene.x, scene.y, scene.sheet) if isinstance(scene.table, Path) else scene.table
-        )
+        choices = tuple(getattr(scene, name) for name in READING_SETTINGS)
+        source = (scene.table, choices) if isinstance(scene.table, Path) else scene.table
         if source not in self._decided:
-            self._decided[source] = dict.fromkeys(COLUMN_CHOICES) | self._decide(scene)
+            self._decided[source] = dict.fromkeys(READING_SETTINGS) | self._decide(scene)
         return self._decided[source]
 
     def _decide(self, scene: Scene) -> dict[str, Any]:
@@ -79,36 +79,28 @@ class _Tables:
             columns = scene.table
         else:
             try:
-                columns = finish(read_table(scene.table, scene.x, scene.y, scene.sheet))
+                columns = finish(read_table(scene))
             except TableError as error:
-                return self._refer(scene.table, (scene.x, scene.y, scene.sheet), f"{error}.")
+                choices = {name: getattr(scene, name) for name in READING_SETTINGS}
+                return self._refer(scene.table, choices, f"{error}.")
         # A sheet named 2 would be taken for the second one.
         findable = not re.fullmatch("[0-9]{1,2}", (columns.sheet or "").strip())
         if len(columns.x) <= MOST_CARRIED_ROWS or not (findable and columns.path and columns.path.is_file()):
             return self._carry(columns)
-        x = columns.x_number if columns.x_name.strip().isdigit() else columns.x_name
-        y = columns.y_number if columns.y_name.strip().isdigit() else columns.y_name
         reason = f"{columns.path.name} has more than {MOST_CARRIED_ROWS:,} rows."
-        return self._refer(columns.path, (x, y, columns.sheet), reason)
+        return self._refer(columns.path, columns.reading_settings, reason)
 
-    def _refer(self, path: Path, choices: tuple[object, ...], reason: str) -> dict[str, Any]:
+    def _refer(self, path: Path, choices: dict[str, object], reason: str) -> dict[str, Any]:
         path = path.absolute().parent.resolve() / path.name
         # No relative path leads from one Windows drive to another.
         same_drive = path.drive.lower() == self._folder.drive.lower()
         reference = Path(os.path.relpath(path, self._folder) if same_drive else path).as_posix()
         self.notices.append(f"{reason} The lesson refers to it as {reference}, so take that file along.")
-        return {"table": reference, **dict(zip(COLUMN_CHOICES, choices, strict=True))}
+        return {"table": reference, **choices}
 
     def _carry(self, columns: Columns) -> dict[str, Any]:
-        about = {
-            "name": columns.name or None,
-            "x": columns.x_name,
-            "y": columns.y_name,
-            "classes": columns.classes,
-            "skipped": columns.skipped or None,
-        }
-        # Rows in one literal string read as a table, and parse many times faster than TOML's arrays.
-        rows = "".join(f"{x!r} {y!r}\n" for x, y in zip(columns.x.tolist(), columns.y.tolist(), strict=True))
+        about = section_of(columns)
+        rows = about.pop("rows")
         text = f"{_lines(about)}rows = '''\n{rows}'''\n"
         if text not in self.carried:
             self.carried.append(text)

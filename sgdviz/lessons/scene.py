@@ -13,25 +13,25 @@ from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
-from sgdviz.lessons.columns import Columns
-from sgdviz.lessons.kinds import (
+from sgdviz.lessons.setting_types import (
     BatchSize,
     Choice,
     Flag,
-    Kind,
     NameOrNumber,
     Real,
     Reals,
+    SettingType,
     TableSource,
     Text,
     Whole,
     WholeOrAll,
 )
+from sgdviz.lessons.view_types import VIEWS
+from sgdviz.tables.columns import Columns
 
 MAX_RUNS = 6
 MAX_RECORDED_STEPS = 1_000_000
 MAX_STREAMED_STEPS = 100_000_000
-VIEWS = {"fit": "Fit", "cost": "Cost", "noise": "Noise", "many": "Many runs", "map": "Map"}
 CLOCKS = ("steps", "budget", "time")
 
 Group = Literal["runs", "race", "generated data", "table", "picture", "teaching"]
@@ -48,9 +48,11 @@ class SettingError(ValueError):
 class Setting:
     name: str
     group: Group
-    kind: Kind
+    kind: SettingType
     about: str
     default: object
+    label: str = ""
+    """What its control in the window is called, if it has one."""
 
     @property
     def key(self) -> str:
@@ -75,8 +77,15 @@ class Setting:
         return tuple(self.kind.check(each) for each in values)
 
 
-def _setting(default: object, group: Group, kind: Kind, about: str) -> Any:
-    return field(default=default, metadata={"group": group, "kind": kind, "about": about})
+def _setting(default: object, group: Group, kind: SettingType, about: str, label: str = "") -> Any:
+    return field(default=default, metadata={"group": group, "kind": kind, "about": about, "label": label})
+
+
+class _OtherScene:
+    def check(self, value: object) -> "Scene":
+        if not isinstance(value, Scene) or value.ghosts is not None:
+            raise ValueError("must be the settings of a scene that has no ghosts of its own")
+        return value
 
 
 _SEED = Whole(0, 2**63 - 1)
@@ -89,53 +98,81 @@ _POINT = Reals(("W", "B"), _COORDINATE)
 class Scene:
     """None leaves a setting to the model and data. Settings of runs hold one value for all, or one each."""
 
-    title: str = _setting("", "teaching", Text(200), "the scene's heading")
-    question: str = _setting("", "teaching", Text(500), "what the class is asked before the race")
-    takeaway: str = _setting("", "teaching", Text(500), "what the race shows")
+    title: str = _setting("", "teaching", Text(200), "the scene's heading", "Title")
+    question: str = _setting("", "teaching", Text(500), "what the class is asked before the race", "Question")
+    takeaway: str = _setting("", "teaching", Text(500), "what the race shows", "Takeaway")
 
     batch_size: tuple[BatchSize, ...] | None = _setting(
         None, "runs", WholeOrAll(Whole(1, 10**12)), "records in a batch, or all (default: all 50 1)"
     )
     lr: tuple[float, ...] | None = _setting(
-        None, "runs", Real(1e-100, 1e6), "learning rate η (default: 0.1, or what the model and data need)"
+        None,
+        "runs",
+        Real(1e-100, 1e6),
+        "learning rate η (default: 0.1, or what the model and data need)",
+        "Its own η",
     )
     optimizer: tuple[str, ...] = _setting(
-        (Method.optimizer,), "runs", Choice(tuple(OPTIMIZERS)), "update rule"
+        (Method.optimizer,), "runs", Choice(OPTIMIZERS), "update rule", "Optimizer"
     )
-    momentum: tuple[float, ...] = _setting((Method.momentum,), "runs", _DECAY, "for momentum and nesterov")
-    betas: tuple[Point, ...] = _setting((Method.betas,), "runs", Reals(("B1", "B2"), _DECAY), "for adam")
-    alpha: tuple[float, ...] = _setting((Method.alpha,), "runs", _DECAY, "for rmsprop")
+    momentum: tuple[float, ...] = _setting(
+        (Method.momentum,), "runs", _DECAY, "for momentum and nesterov", "Momentum μ"
+    )
+    betas: tuple[Point, ...] = _setting(
+        (Method.betas,), "runs", Reals(("B1", "B2"), _DECAY), "for adam", "Betas"
+    )
+    alpha: tuple[float, ...] = _setting((Method.alpha,), "runs", _DECAY, "for rmsprop", "Alpha")
     sampling: tuple[str, ...] = _setting(
-        (Method.sampling,), "runs", Choice(tuple(SAMPLINGS)), "how batches are drawn"
+        (Method.sampling,), "runs", Choice(SAMPLINGS), "how batches are drawn", "Sampling"
     )
     schedule: tuple[str, ...] = _setting(
-        (Method.schedule,), "runs", Choice(tuple(SCHEDULES)), "how η falls during the run"
+        (Method.schedule,), "runs", Choice(SCHEDULES), "how η falls during the run", "Schedule"
     )
-    visible: tuple[bool, ...] = _setting((True,), "runs", Flag(), "whether the run is drawn")
+    visible: tuple[bool, ...] = _setting((True,), "runs", Flag(), "whether the run is drawn", "Shown")
 
-    seed: int = _setting(0, "race", _SEED, "seed of the random batches")
-    start: Point | None = _setting(None, "race", _POINT, "start point (default: -1 -1; 0 0 for a table)")
+    seed: int = _setting(0, "race", _SEED, "seed of the random batches", "Seed")
+    start: Point | None = _setting(
+        None, "race", _POINT, "start point (default: -1 -1; 0 0 for a table)", "Start"
+    )
     steps: int | None = _setting(
         None, "race", Whole(1, MAX_STREAMED_STEPS), "race on equal updates: how many (default: 100)"
     )
     budget: int | None = _setting(None, "race", Whole(1, 10**15), "race on equal records: how many")
     time: float | None = _setting(None, "race", Real(1e-3, 1e15), "race on equal modelled time: how long")
-    overhead: float = _setting(1.0, "race", Real(0, 1e6), "modelled time that every update takes")
-    parallel: float = _setting(50.0, "race", Real(1e-3, 1e9), "records handled in one unit of modelled time")
+    overhead: float = _setting(
+        1.0, "race", Real(0, 1e6), "modelled time that every update takes", "Time per update"
+    )
+    parallel: float = _setting(
+        50.0, "race", Real(1e-3, 1e9), "records handled in one unit of modelled time", "Records at once"
+    )
     model: str | None = _setting(
-        None, "race", Choice(tuple(MODELS)), "model (default: line; logistic for a table of two labels)"
+        None, "race", Choice(MODELS), "model (default: line; logistic for a table of two labels)", "Model"
     )
-    scale: bool | None = _setting(None, "race", Flag(), "standardise x (default: only for a table)")
+    scale: bool | None = _setting(
+        None, "race", Flag(), "standardise x (default: only for a table)", "Standardise x"
+    )
 
-    records: int | None = _setting(None, "generated data", Whole(2, MAX_RECORDS), "how many (default: 1000)")
-    data_seed: int = _setting(42, "generated data", _SEED, "seed of the data")
-    noise: float | None = _setting(None, "generated data", Real(0, 1e9), "size of the errors (default: 0.5)")
-    true: Point | None = _setting(None, "generated data", _POINT, "the generating w and b (default: 3 2)")
-    x_range: Point | None = _setting(
-        None, "generated data", Reals(("LO", "HI"), _COORDINATE, rising=True), "range of x (default: 0 2)"
+    records: int | None = _setting(
+        None, "generated data", Whole(2, MAX_RECORDS), "how many (default: 1000)", "Records"
     )
-    outliers: int = _setting(0, "generated data", Whole(0, MAX_RECORDS), "how many records lie far off")
-    sorted: bool = _setting(False, "generated data", Flag(), "sort the records by x")
+    data_seed: int = _setting(42, "generated data", _SEED, "seed of the data", "Data seed")
+    noise: float | None = _setting(
+        None, "generated data", Real(0, 1e9), "size of the errors (default: 0.5)", "Noise in y"
+    )
+    true: Point | None = _setting(
+        None, "generated data", _POINT, "the generating w and b (default: 3 2)", "True w, b"
+    )
+    x_range: Point | None = _setting(
+        None,
+        "generated data",
+        Reals(("LO", "HI"), _COORDINATE, rising=True),
+        "range of x (default: 0 2)",
+        "Range of x",
+    )
+    outliers: int = _setting(
+        0, "generated data", Whole(0, MAX_RECORDS), "how many records lie far off", "Outliers"
+    )
+    sorted: bool = _setting(False, "generated data", Flag(), "sort the records by x", "Sorted by x")
 
     table: Path | Columns | None = _setting(
         None, "table", TableSource(), "a table in place of generated data"
@@ -143,8 +180,15 @@ class Scene:
     x: str | None = _setting(None, "table", NameOrNumber(), "column of x, by name or by number from 1")
     y: str | None = _setting(None, "table", NameOrNumber(), "column of y, by name or by number from 1")
     sheet: str | None = _setting(None, "table", NameOrNumber(), "sheet, by name or by number from 1")
+    encoding: str | None = _setting(
+        None, "table", Text(40), "how a text table's letters are stored, such as cp1251 or shift_jis"
+    )
+    header: bool | None = _setting(None, "table", Flag(), "whether the table's first row holds the names")
+    missing: float | None = _setting(
+        None, "table", Real(-1e150, 1e150), "a number that stands for a missing value, such as -999"
+    )
 
-    view: str = _setting("fit", "picture", Choice(tuple(VIEWS)), "side view")
+    view: str = _setting("fit", "picture", Choice(VIEWS), "side view")
     enlarged: bool = _setting(False, "picture", Flag(), "the side view fills the stage")
     selected: int | None = _setting(
         None, "picture", Whole(1, MAX_RUNS), "the selected run, from 1 (default: the mini-batch run)"
@@ -156,17 +200,24 @@ class Scene:
         Reals(("W_LO", "W_HI", "B_LO", "B_HI"), _COORDINATE, rising=True),
         "what the landscape must show (default: the start and the best fit)",
     )
-    excess: bool = _setting(False, "picture", Flag(), "Cost shows the excess over the best cost")
-    ring: float = _setting(0.25, "picture", Real(1e-12, 1e12), "radius of the target ring in Many runs")
-    chart: bool = _setting(False, "picture", Flag(), "Many runs charts the share against batch size")
+    excess: bool = _setting(False, "picture", Flag(), "Cost shows the excess over the best cost", "Excess")
+    ring: float = _setting(
+        0.25, "picture", Real(1e-12, 1e12), "radius of the target ring in Many runs", "Target ring"
+    )
+    chart: bool = _setting(False, "picture", Flag(), "Many runs charts the share against batch size", "Chart")
     at: float | None = _setting(
         None, "picture", Real(0, 1e15), "where on the clock the picture stands (default: the end)"
     )
+    ghosts: "Scene | None" = _setting(
+        None, "picture", _OtherScene(), "a second scene, whose finished paths lie faintly under this one's"
+    )
 
-    stepwise: bool = _setting(False, "teaching", Flag(), "each press makes one update")
-    replays: int = _setting(0, "teaching", Whole(0, 20), "presses that replay with new random batches")
+    stepwise: bool = _setting(False, "teaching", Flag(), "each press makes one update", "One update a press")
+    replays: int = _setting(
+        0, "teaching", Whole(0, 20), "presses that replay with new random batches", "Replays with new batches"
+    )
     then_view: str | None = _setting(
-        None, "teaching", Choice(tuple(VIEWS)), "side view to show before the takeaway"
+        None, "teaching", Choice(VIEWS), "side view to show before the takeaway", "View before the takeaway"
     )
 
     def __post_init__(self) -> None:

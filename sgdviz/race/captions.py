@@ -18,6 +18,7 @@ def data_notes(problem: Problem) -> list[str]:
     if problem.columns:
         skipped = f", {counted(problem.skipped, 'row')} skipped" if problem.skipped else ""
         result.append(f"{problem.columns.name or 'Table'}: {counted(problem.n, 'record')}{skipped}.")
+        result += problem.columns.assumptions
     if (best := problem.best_fit) is None:
         result.append("The classes can be separated perfectly, so there is no best fit.")
     elif problem.columns or problem.scaling:

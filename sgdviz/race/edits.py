@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sgdviz.lessons.kinds import ALL
 from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene, later_seed
+from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
 from sgdviz.race.numbers import round_down
 from sgdviz.race.plan import default_batch_sizes, default_lr, methods_of

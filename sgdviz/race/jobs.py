@@ -30,7 +30,7 @@ class InlineJobs:
         """Nothing is ever pending."""
 
 
-class JobFollower(Generic[Request, T]):
+class LatestJob(Generic[Request, T]):
     """Keeps an answer up to date with a request that may change faster than answers can be made.
 
     Replacing the job at each frame would starve it, so it gives way to the newest request only once it has
@@ -74,7 +74,7 @@ class JobFollower(Generic[Request, T]):
         self._deliver(*answered)
 
 
-class Follower(JobFollower[Request, T]):
+class LatestCall(LatestJob[Request, T]):
     """For work that is quick enough to be done in one call."""
 
     def __init__(

@@ -17,7 +17,7 @@ class Moment:
     playing: bool = False
     dragging: bool = False
     """A slider or the start point is held, so more changes are about to come."""
-    veiled: bool = False
+    asking: bool = False
     """The class is being asked, so nothing may give the answer away."""
 
     @property
@@ -43,5 +43,5 @@ class Moment:
         runs = self.plan.runs
         shown = (index for index, run in enumerate(runs) if run.visible)
         return sorted(
-            shown, key=lambda index: (runs[index].look != FULL_BATCH, runs[index].look != SINGLE_RECORD)
+            shown, key=lambda index: (runs[index].style != FULL_BATCH, runs[index].style != SINGLE_RECORD)
         )

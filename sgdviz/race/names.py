@@ -1,4 +1,4 @@
-"""Runs are named by what differs between them, and keep the looks of their family."""
+"""Runs are named by what differs between them, and keep the styles of their family."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,10 +21,13 @@ def families(methods: Sequence[Method], n: int) -> list[int]:
     return found
 
 
-def looks(methods: Sequence[Method], n: int) -> list[int]:
+def styles(methods: Sequence[Method], n: int) -> list[int]:
     """Each run's index into the colours and markers. The first of a family has the family's own."""
     found = families(methods, n)
-    spare = [*range(len(FAMILIES), MAX_RUNS), *(look for look in range(len(FAMILIES)) if look not in found)]
+    spare = [
+        *range(len(FAMILIES), MAX_RUNS),
+        *(style for style in range(len(FAMILIES)) if style not in found),
+    ]
     return [spare.pop(0) if family in found[:run] else family for run, family in enumerate(found)]
 
 

@@ -6,13 +6,13 @@ from sgdviz.core.data import Point
 from sgdviz.core.method import Method
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import estimate_seconds
-from sgdviz.lessons.kinds import ALL, BatchSize
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
+from sgdviz.lessons.setting_types import ALL, BatchSize
 from sgdviz.race.clock import Clock
-from sgdviz.race.names import MINI_BATCH, families, looks, names
+from sgdviz.race.names import MINI_BATCH, families, names, styles
 from sgdviz.race.numbers import round_down
-from sgdviz.race.pace import Pace
 from sgdviz.race.problem import Problem
+from sgdviz.race.timeline import Timeline
 
 # Each model's own learning rate suits data about this stiff.
 _USUAL_STIFFNESS = 5
@@ -21,7 +21,7 @@ _USUAL_STIFFNESS = 5
 @dataclass(frozen=True)
 class RunPlan:
     name: str
-    look: int
+    style: int
     method: Method
     """Its batch size is at most n."""
     updates: int
@@ -41,8 +41,8 @@ class Plan:
     """An index into `runs`."""
 
     @property
-    def pace(self) -> Pace:
-        return Pace(self.clock.length, max(run.updates for run in self.runs))
+    def timeline(self) -> Timeline:
+        return Timeline(self.clock.length, max(run.updates for run in self.runs))
 
     @property
     def training(self) -> tuple[object, ...]:
@@ -54,7 +54,7 @@ class Plan:
         return self.problem, self.start, self.scene.seed, self.runs[run].method, self.runs[run].updates
 
     @property
-    def rests_at(self) -> float:
+    def stops_at(self) -> float:
         """Where playing stops by itself, and where an exported picture stands."""
         return self.clock.stop_at(self.scene.at)
 
@@ -69,7 +69,7 @@ class Plan:
     def takeaway_holds(self, written_for: Scene) -> bool:
         """A takeaway other than that scene's own is trusted with any settings, but not before its time."""
         trusted = self.scene.takeaway != written_for.takeaway or not self.departs_from(written_for)
-        return trusted and self.rests_at >= self.clock.stop_at(written_for.at)
+        return trusted and self.stops_at >= self.clock.stop_at(written_for.at)
 
     def estimate_seconds(self) -> float:
         return sum(estimate_seconds(self.problem.objective, run.method, run.updates) for run in self.runs)
@@ -82,15 +82,15 @@ def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STE
     runs = tuple(
         RunPlan(
             name,
-            look,
+            style,
             method,
             clock.updates_by(method, clock.length),
             stability_limit(problem.objective, method),
             visible,
         )
-        for name, look, method, visible in zip(
+        for name, style, method, visible in zip(
             names(methods, problem.n),
-            looks(methods, problem.n),
+            styles(methods, problem.n),
             methods,
             scene.each_run("visible"),
             strict=True,

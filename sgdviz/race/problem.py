@@ -12,11 +12,11 @@ from sgdviz.core.data import Floats, Point, Scaling, standardise
 from sgdviz.core.generate import generate
 from sgdviz.core.models import MODELS
 from sgdviz.core.objective import BestFit, Objective
-from sgdviz.generators import aside
-from sgdviz.lessons.columns import Columns
+from sgdviz.generators import in_thread
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
-from sgdviz.lessons.source import read_table
+from sgdviz.lessons.table_source import read_table
 from sgdviz.race.numbers import short
+from sgdviz.tables.columns import Columns
 
 # Each model's own learning rate works on data up to this stiff.
 _STIFFNESS_LIMIT = 8
@@ -94,12 +94,12 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     """Yields its progress. Raises ValueError, naming the cause, for data that cannot be used."""
     columns = scene.table
     if isinstance(columns, Path):
-        columns = yield from read_table(columns, scene.x, scene.y, scene.sheet)
+        columns = yield from read_table(scene)
     settings = _data_settings(scene, columns)
     build = partial(_build, scene, columns, settings)
     if (len(columns.x) if columns else settings["records"]) <= _MOST_RECORDS_IN_ONE_TURN:
         return build()
-    return (yield from aside(build))
+    return (yield from in_thread(build))
 
 
 def _build(scene: Scene, columns: Columns | None, settings: dict[str, Any]) -> Problem:

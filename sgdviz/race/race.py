@@ -9,7 +9,7 @@ import numpy as np
 from sgdviz.core.data import Floats, Point
 from sgdviz.core.training import Chunk
 from sgdviz.race.plan import Plan
-from sgdviz.race.stream import Stretch
+from sgdviz.race.stream import RunChunk
 
 
 class Track:
@@ -44,13 +44,13 @@ class Track:
         """The chunk from which this update's batch can be drawn again."""
         return self._chunks[bisect_right(self._chunks, update, key=lambda chunk: chunk.first) - 1]
 
-    def extend(self, stretch: Stretch) -> None:
-        rows = slice(stretch.chunk.first, stretch.last_update + 1)
-        self._points[rows] = stretch.chunk.points
-        self._lengths[rows] = self._lengths[self.updates] + np.cumsum(stretch.step_lengths)
-        self._chunks.append(replace(stretch.chunk, points=self._points[rows]))
-        self.updates = stretch.last_update
-        self.diverged_at = stretch.chunk.diverged_at
+    def extend(self, part: RunChunk) -> None:
+        rows = slice(part.chunk.first, part.last_update + 1)
+        self._points[rows] = part.chunk.points
+        self._lengths[rows] = self._lengths[self.updates] + np.cumsum(part.step_lengths)
+        self._chunks.append(replace(part.chunk, points=self._points[rows]))
+        self.updates = part.last_update
+        self.diverged_at = part.chunk.diverged_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +77,8 @@ class Race:
     def unfinished(self) -> list[int]:
         return [run for run, track in enumerate(self.tracks) if not track.complete]
 
-    def record(self, stretch: Stretch) -> None:
-        self.tracks[stretch.run].extend(stretch)
+    def record(self, part: RunChunk) -> None:
+        self.tracks[part.run].extend(part)
 
     @property
     def complete(self) -> bool:

@@ -70,7 +70,7 @@ def whole_race(race: Race) -> Region:
     reach = max(math.dist(start, goal), math.sqrt(best.cost) if best else 1.0) or 1.0
     paths = paths[np.hypot(*(paths - goal).T) <= 1.5 * reach]
     corners = [paths - 0.1 * reach, paths + 0.1 * reach, [goal - 0.42 * reach, goal + 0.42 * reach]]
-    if plan.rests_at == 0:
+    if plan.stops_at == 0:
         # A scene that stays at its start is about what is drawn around that point.
         corners.append([start - 0.45 * reach, start + 0.45 * reach])
     return Region.around(np.concatenate(corners) / units)

@@ -8,7 +8,7 @@ from sgdviz.core.data import Point
 from sgdviz.race.numbers import fixed, round_down, short
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.race import Race
-from sgdviz.race.stream import stretches
+from sgdviz.race.stream import race_chunks
 
 BYTES_PER_RECORD = 16
 """One x and one y, as 64-bit floats."""
@@ -89,13 +89,11 @@ def standings_at(race: Race, position: float) -> list[Standing]:
 def final_standings(plan: Plan) -> Generator[float, None, list[Standing]]:
     """Yields its progress, and keeps no path, so its memory does not grow with the steps."""
     result = [Standing(plan, run, 0, plan.start, 0.0, None) for run in plan.runs]
-    for stretch in stretches(plan):
-        before, chunk = result[stretch.run], stretch.chunk
+    for part in race_chunks(plan):
+        before, chunk = result[part.run], part.chunk
         w, b = chunk.points[-1].tolist() if len(chunk.points) else before.point
-        length = before.path_length + float(stretch.step_lengths.sum())
-        result[stretch.run] = Standing(
-            plan, before.run, stretch.last_update, (w, b), length, chunk.diverged_at
-        )
+        length = before.path_length + float(part.step_lengths.sum())
+        result[part.run] = Standing(plan, before.run, part.last_update, (w, b), length, chunk.diverged_at)
         running = (each for each in result if each.diverged_at is None and each.run.updates)
         yield min((each.update / each.run.updates for each in running), default=1.0)
     return result

@@ -1,4 +1,4 @@
-"""A race as it is computed: stretches of its runs, which advance together on the clock."""
+"""A race as it is computed: chunks of its runs, which advance together on the clock."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from sgdviz.race.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class RunChunk:
     run: int
     chunk: Chunk
     step_lengths: Floats
@@ -21,23 +21,23 @@ class Stretch:
         return self.chunk.first + len(self.chunk.points) - 1
 
 
-def stretches(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[Stretch]:
+def race_chunks(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[RunChunk]:
     """Of these runs, or of all. It always advances the one that is furthest behind."""
     trainers = {
-        index: stretches_of_run(plan, index) for index in (range(len(plan.runs)) if runs is None else runs)
+        index: chunks_of_run(plan, index) for index in (range(len(plan.runs)) if runs is None else runs)
     }
     reached = dict.fromkeys(trainers, 0.0)
     while reached:
         index = min(reached, key=reached.__getitem__)
-        stretch = next(trainers[index], None)
-        if stretch is None:
+        part = next(trainers[index], None)
+        if part is None:
             del reached[index]
         else:
-            reached[index] = plan.clock.position_after(plan.runs[index].method, stretch.last_update)
-            yield stretch
+            reached[index] = plan.clock.position_after(plan.runs[index].method, part.last_update)
+            yield part
 
 
-def stretches_of_run(plan: Plan, index: int) -> Iterator[Stretch]:
+def chunks_of_run(plan: Plan, index: int) -> Iterator[RunChunk]:
     run = plan.runs[index]
     w, b = plan.start
     for chunk in train_chunks(
@@ -45,6 +45,6 @@ def stretches_of_run(plan: Plan, index: int) -> Iterator[Stretch]:
     ):
         lengths = np.diff(chunk.points[:, 0], prepend=w) ** 2
         lengths += np.diff(chunk.points[:, 1], prepend=b) ** 2
-        yield Stretch(index, chunk, np.sqrt(lengths, out=lengths))
+        yield RunChunk(index, chunk, np.sqrt(lengths, out=lengths))
         if len(chunk.points):
             w, b = chunk.points[-1]

@@ -10,7 +10,7 @@ from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInst
 from PySide6.QtWidgets import QApplication
 
 from sgdviz import __version__
-from sgdviz.plots.text import font
+from sgdviz.drawing.text import font
 from sgdviz.window.errors import report_errors_to
 from sgdviz.window.launch import Launch
 from sgdviz.window.main_window import MainWindow

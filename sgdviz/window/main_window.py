@@ -6,25 +6,25 @@ from PySide6.QtCore import QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from sgdviz.plots.guard import guarded
-from sgdviz.plots.theme import THEMES, Look
+from sgdviz.drawing.guard import guarded
+from sgdviz.drawing.theme import THEMES, Look
 from sgdviz.window import commands
-from sgdviz.window.contents import Contents
 from sgdviz.window.controls.settings import SettingsPanel
-from sgdviz.window.desk import Desk
 from sgdviz.window.dialogs import Dialogs
-from sgdviz.window.director import Director
-from sgdviz.window.document import Document
-from sgdviz.window.exporter import Exporter
-from sgdviz.window.file_actions import FileActions
+from sgdviz.window.files.actions import FileActions
+from sgdviz.window.files.document import Document
+from sgdviz.window.files.exporter import Exporter
 from sgdviz.window.launch import Launch
+from sgdviz.window.layout import WindowLayout
 from sgdviz.window.menus import menus_of
-from sgdviz.window.places import ZOOMS, Preferences
 from sgdviz.window.playback import Playback
-from sgdviz.window.presenting import Presenting
+from sgdviz.window.preferences import ZOOMS, Preferences
+from sgdviz.window.presenting.full_screen import FullScreen
+from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
 from sgdviz.window.style import icon, palette
 from sgdviz.window.worker import Worker
+from sgdviz.window.workspace import Workspace
 
 _SMALLEST = QSize(640, 400)
 _SHARE_OF_SCREEN = 0.85
@@ -49,35 +49,35 @@ class MainWindow(QMainWindow):
         self.document = Document(self.worker, launch.lesson, launch.lesson_path, launch.index, self)
         self.session = Session(self.worker, launch.plan, self)
         self.playback = Playback(self.session.race, self)
-        self.director = Director(self.document, self.session, self.playback, self)
-        self.files = FileActions(self, self.worker, self.document, self.director, preferences)
+        self.player = LessonPlayer(self.document, self.session, self.playback, self)
+        self.files = FileActions(self, self.worker, self.document, self.player, preferences)
         self.exporter = Exporter(self.worker, self)
         self.dialogs = Dialogs(self)
-        self.desk = Desk(
+        self.workspace = Workspace(
             self._look_for(self.width()),
             self.worker,
             self.session,
             self.playback,
             self.document,
-            self.director,
+            self.player,
             self,
         )
-        self._contents = Contents(self.desk, self._look_for, self)
-        self.setCentralWidget(self._contents)
-        self.presenting = Presenting(self, preferences)
+        self._layout = WindowLayout(self.workspace, self._look_for, self)
+        self.setCentralWidget(self._layout)
+        self.presenting = FullScreen(self, preferences)
         self.menus = menus_of(self)
         commands.install(self, self.menus)
 
-        self.presenting.toggled.connect(self.director.set_presenting)
+        self.presenting.toggled.connect(self.player.set_presenting)
         self.document.changed.connect(self._on_document_changed)
-        self.errored.connect(self.desk.notice.say, Qt.ConnectionType.QueuedConnection)
-        self.files.noticed.connect(self.desk.notice.say)
+        self.errored.connect(self.workspace.notice.say, Qt.ConnectionType.QueuedConnection)
+        self.files.noticed.connect(self.workspace.notice.say)
         self.files.table_offered.connect(self.dialogs.table)
-        self.exporter.noticed.connect(self.desk.notice.say)
-        self.exporter.progressed.connect(self.desk.export_progress.hold)
-        self.desk.export_cancelled.connect(self.exporter.cancel)
-        self.desk.bar.settings_button.toggled.connect(self._on_settings_toggled)
-        self.desk.setFocus()
+        self.exporter.noticed.connect(self.workspace.notice.say)
+        self.exporter.progressed.connect(self.workspace.export_progress.hold)
+        self.workspace.export_cancelled.connect(self.exporter.cancel)
+        self.workspace.bar.settings_button.toggled.connect(self._on_settings_toggled)
+        self.workspace.setFocus()
         self._on_document_changed()
         self._begin(launch)
 
@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
             self._preferences.add_recent(launch.lesson_path)
         if copy := self.document.recovery.orphan():
             if launch.asked:
-                self.desk.notice.say(
+                self.workspace.notice.say(
                     "A lesson was left unsaved. File > Recover unsaved lesson brings it back."
                 )
             else:
@@ -110,18 +110,18 @@ class MainWindow(QMainWindow):
             self.presenting.toggle_blank()
 
     def toggle_settings(self) -> None:
-        self.desk.bar.settings_button.toggle()
+        self.workspace.bar.settings_button.toggle()
 
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
         self._preferences.keep("theme", self.theme)
         QApplication.setPalette(palette(THEMES[self.theme]))
-        self._contents.arrange()
+        self._layout.arrange()
 
     def shift_zoom(self, notches: int) -> None:
         self._zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)]
         self._preferences.keep("zoom", self._zoom)
-        self._contents.arrange()
+        self._layout.arrange()
 
     def shut_down(self) -> None:
         """Unsaved changes that nobody was asked about are left for the next start."""
@@ -137,11 +137,11 @@ class MainWindow(QMainWindow):
 
     @Slot(bool)
     def _on_settings_toggled(self, shown: bool) -> None:
-        contents = self._contents
+        contents = self._layout
         contents.settings = contents.settings or SettingsPanel(self.session, self.files.choose_file, contents)
         contents.settings.setVisible(shown)
         if not shown:
-            self.desk.setFocus()
+            self.workspace.setFocus()
         contents.arrange()
 
     @Slot()
@@ -152,10 +152,10 @@ class MainWindow(QMainWindow):
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenting.blank.setGeometry(self.rect())
-        if event.spontaneous() and self.desk.stage.moment is not None:
-            self._contents.stretch()
+        if event.spontaneous() and self.workspace.stage.moment is not None:
+            self._layout.stretch()
         else:
-            self._contents.arrange()
+            self._layout.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())

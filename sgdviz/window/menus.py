@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from sgdviz.lessons.scene import VIEWS, Scene
+from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.view_types import VIEWS
 from sgdviz.race import edits
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
@@ -18,15 +19,15 @@ Standard = QKeySequence.StandardKey
 
 
 def menus_of(window: "MainWindow") -> Menus:
-    session, playback, director, files = window.session, window.playback, window.director, window.files
-    desk, presenting, landscape = window.desk, window.presenting, window.desk.stage.landscape
+    session, playback, player, files = window.session, window.playback, window.player, window.files
+    workspace, presenting, landscape = window.workspace, window.presenting, window.workspace.stage.landscape
 
     def edit(change: Callable[[Scene], Scene]) -> Callable[[], None]:
         return partial(session.edit, lambda plan: change(plan.scene))
 
     def flag(text: str, name: str, key: str) -> Command:
         return Command(
-            text, partial(desk.tabs.toggle, name), (key,), lambda: getattr(session.plan.scene, name)
+            text, partial(workspace.tabs.toggle, name), (key,), lambda: getattr(session.plan.scene, name)
         )
 
     def choice(text: str, name: str, value: str, act: Callable[[str], None], key: str) -> Command:
@@ -47,16 +48,19 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("&Quit", window.close, ("Ctrl+Q", Standard.Close)),
         ],
         "&Edit": [
-            Command("&Undo", partial(session.retrace, back=True), (Standard.Undo,), repeats=True),
+            Command("&Undo", partial(session.undo_or_redo, back=True), (Standard.Undo,), repeats=True),
             Command(
-                "&Redo", partial(session.retrace, back=False), (Standard.Redo, "Ctrl+Shift+Z"), repeats=True
+                "&Redo",
+                partial(session.undo_or_redo, back=False),
+                (Standard.Redo, "Ctrl+Shift+Z"),
+                repeats=True,
             ),
-            Command("Reset to the scene's s&ettings", director.reset, ("R",)),
+            Command("Reset to the scene's s&ettings", player.reset, ("R",)),
             None,
-            Command("&Copy picture", desk.copy_picture, (Standard.Copy,)),
+            Command("&Copy picture", workspace.copy_picture, (Standard.Copy,)),
             Command("&Paste table", files.paste, (Standard.Paste,)),
             None,
-            Command("&Settings", window.toggle_settings, ("S",), desk.bar.settings_button.isChecked),
+            Command("&Settings", window.toggle_settings, ("S",), workspace.bar.settings_button.isChecked),
         ],
         "&Race": [
             Command("&Play or pause", playback.toggle, ("Space",)),
@@ -66,10 +70,10 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("Jump to the &end", partial(playback.scrub, 1), ("End",)),
             Command("Faster", partial(playback.shift_speed, 1), ("]",)),
             Command("Slower", partial(playback.shift_speed, -1), ("[",)),
-            Command("&New random batches", desk.bar.draw_new_batches, ("N",)),
+            Command("&New random batches", workspace.bar.draw_new_batches, ("N",)),
             None,
             *(
-                choice(title, "clock", clock, desk.bar.choose_clock, key)
+                choice(title, "clock", clock, workspace.bar.choose_clock, key)
                 for (clock, title), key in zip(CLOCK_TITLES.items(), "UET", strict=True)
             ),
             None,
@@ -78,17 +82,24 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("&Add a run", edit(edits.with_run_added), ("A",)),
             Command("Re&move the selected run", edit(edits.with_run_removed), ("Del",)),
             Command(
-                "Pin the paths as &ghosts", desk.toggle_ghosts, ("G",), lambda: landscape.ghosts is not None
+                "Pin the paths as &ghosts",
+                workspace.toggle_ghosts,
+                ("G",),
+                lambda: landscape.ghosts is not None,
             ),
         ],
         "&View": [
             *(
-                choice(title, "view", view, desk.tabs.open, str(number))
-                for number, (view, title) in enumerate(VIEWS.items(), start=1)
+                choice(view.title, "view", view.name, workspace.tabs.open, str(number))
+                for number, view in enumerate(VIEWS.values(), start=1)
             ),
             flag("&Enlarge the side view", "enlarged", "Z"),
-            flag("Cost: e&xcess over the best", "excess", "X"),
-            flag("Many runs: c&hart against batch size", "chart", "M"),
+            *(
+                flag(f"{view.title}: {option.menu_text}", option.setting, option.key)
+                for view in VIEWS.values()
+                for option in view.options
+                if option.key
+            ),
             Command("&Keras and PyTorch lines", window.dialogs.frameworks, ("K",)),
             None,
             Command("&Fit the view", landscape.fit_view, ("F",)),
@@ -110,21 +121,21 @@ def menus_of(window: "MainWindow") -> Menus:
                 ],
             ),
             Command("S&top presenting", presenting.stop, ("Esc",)),
-            Command("&Forward", partial(window.press, director.forward), ("PgDown",)),
-            Command("&Back", partial(window.press, director.back), ("PgUp",)),
+            Command("&Forward", partial(window.press, player.forward), ("PgDown",)),
+            Command("&Back", partial(window.press, player.back), ("PgUp",)),
             Command("Blan&k the screen", presenting.toggle_blank, (".", "B")),
             None,
-            Command("&Next scene", partial(director.shift_scene, 1), ("Ctrl+Right",)),
-            Command("P&revious scene", partial(director.shift_scene, -1), ("Ctrl+Left",)),
+            Command("&Next scene", partial(player.shift_scene, 1), ("Ctrl+Right",)),
+            Command("P&revious scene", partial(player.shift_scene, -1), ("Ctrl+Left",)),
             Listing(
                 "&Go to scene",
                 lambda: [
-                    (f"{index + 1}. {scene.title}", partial(director.go_to, index))
+                    (f"{index + 1}. {scene.title}", partial(player.go_to, index))
                     for index, scene in enumerate(window.document.lesson.scenes)
                 ],
             ),
             None,
-            Command("&Add what is shown as a scene", desk.add_scene, ("Ctrl+N",)),
+            Command("&Add what is shown as a scene", workspace.add_scene, ("Ctrl+N",)),
             Command("&Edit lesson…", window.dialogs.lesson, ("Ctrl+L",)),
         ],
         "&Help": [

@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from sgdviz.race.pace import RACE_SECONDS
 from sgdviz.race.race import Race
+from sgdviz.race.timeline import RACE_SECONDS
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 _FRAME_MILLISECONDS = 16
@@ -35,7 +35,7 @@ class Playback(QObject):
 
     @property
     def share(self) -> float:
-        return self.race.plan.pace.share(min(self._wanted, self.race.computed))
+        return self.race.plan.timeline.share(min(self._wanted, self.race.computed))
 
     @property
     def at_end(self) -> bool:
@@ -47,7 +47,7 @@ class Playback(QObject):
         if self.at_end:
             self._wanted = after.clock.length
         elif before.clock.name != after.clock.name:
-            self._wanted = after.pace.position(before.pace.share(self._wanted))
+            self._wanted = after.timeline.position(before.timeline.share(self._wanted))
         self._wanted = min(self._wanted, after.clock.length)
         if before.clock != after.clock:
             self._goal = after.clock.length
@@ -62,7 +62,7 @@ class Playback(QObject):
         plan = self.race.plan
         if self.at_end:
             self._wanted = 0.0
-        self._goal = plan.rests_at if self._wanted < plan.rests_at else plan.clock.length
+        self._goal = plan.stops_at if self._wanted < plan.stops_at else plan.clock.length
         self._ticked = time.perf_counter()
         self._timer.start()
         self.moved.emit()
@@ -89,7 +89,7 @@ class Playback(QObject):
         self.moved.emit()
 
     def scrub(self, share: float) -> None:
-        self.seek(self.race.plan.pace.position(share))
+        self.seek(self.race.plan.timeline.position(share))
 
     def step_forward(self) -> None:
         self.seek(self.race.next_update(self.position))
@@ -107,10 +107,10 @@ class Playback(QObject):
     @Slot()
     def _on_tick(self) -> None:
         """By the wall clock, so a slow screen skips frames and the race still takes its time."""
-        pace, now = self.race.plan.pace, time.perf_counter()
-        share = pace.share(self._wanted) + (now - self._ticked) * self.speed / RACE_SECONDS
+        timeline, now = self.race.plan.timeline, time.perf_counter()
+        share = timeline.share(self._wanted) + (now - self._ticked) * self.speed / RACE_SECONDS
         self._ticked = now
-        self._wanted = min(pace.position(share), self._goal, max(self.race.computed, self._wanted))
+        self._wanted = min(timeline.position(share), self._goal, max(self.race.computed, self._wanted))
         if self._wanted >= self._goal:
             self._timer.stop()
         self.moved.emit()

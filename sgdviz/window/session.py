@@ -11,7 +11,7 @@ from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import Problem, load_problem
 from sgdviz.race.race import Race
-from sgdviz.race.stream import Stretch, stretches
+from sgdviz.race.stream import RunChunk, race_chunks
 from sgdviz.window.history import History
 from sgdviz.window.worker import Worker
 
@@ -39,7 +39,7 @@ class Session(QObject):
         self._worker = worker
         self.plan = plan
         self.race = self._incoming = Race.empty(plan)
-        self.home = plan.scene
+        self.original = plan.scene
         """The settings that a reset restores, and that the takeaway speaks of."""
         self.dragging = False
         self._loading: Scene | None = None
@@ -60,8 +60,8 @@ class Session(QObject):
         """A scene has been opened, but its race is not yet on screen."""
         return self._opening is not None or self._fresh
 
-    def start(self, home: Scene) -> None:
-        self.home, self._fresh = home, True
+    def start(self, original: Scene) -> None:
+        self.original, self._fresh = original, True
         self._train(self.plan)
         self.planned.emit()
 
@@ -84,11 +84,11 @@ class Session(QObject):
         if not (self._loading or self.opening):
             self.change(scene)
 
-    def rehome(self, home: Scene) -> None:
+    def set_original(self, original: Scene) -> None:
         """The lesson's own scene has been edited. Its texts show at once; the sliders stay put."""
-        self.home = home
+        self.original = original
         self._history.clear()
-        self._show(self.wanted.changed(**{name: getattr(home, name) for name in _TEACHING}))
+        self._show(self.wanted.changed(**{name: getattr(original, name) for name in _TEACHING}))
 
     def edit(self, edit: Edit) -> None:
         """Edits need the defaults, which come from the data, so they wait for data that is loading."""
@@ -113,15 +113,15 @@ class Session(QObject):
             if not dragging:
                 self.raced.emit(False)
 
-    def retrace(self, back: bool) -> None:
+    def undo_or_redo(self, back: bool) -> None:
         """Undo, or redo."""
-        if state := self._history.step((self.wanted, self._opening or self.home), back):
-            self._opening, self.home = None, state[1]
+        if state := self._history.step((self.wanted, self._opening or self.original), back):
+            self._opening, self.original = None, state[1]
             self._show(state[0])
 
     def _remember(self) -> None:
         if not self._recorded_drag:
-            self._history.remember((self.wanted, self._opening or self.home))
+            self._history.remember((self.wanted, self._opening or self.original))
         self._recorded_drag = self.dragging
 
     def _show(self, scene: Scene) -> None:
@@ -148,7 +148,7 @@ class Session(QObject):
             return
         self._loading, self.plan = None, plan
         if self._opening:
-            self.home, self._opening, self._fresh = self._opening, None, True
+            self.original, self._opening, self._fresh = self._opening, None, True
         self.progressed.emit("")
         if plan.training != self._incoming.plan.training:
             self._train(plan)
@@ -167,19 +167,19 @@ class Session(QObject):
         """The scene on screen stays."""
         self._loading = self._opening = None
         self._deferred.clear()
-        self._history.retract((self.plan.scene, self.home))
+        self._history.retract((self.plan.scene, self.original))
         self.progressed.emit("")
         self.planned.emit()
         self.refused.emit(message)
 
     def _train(self, plan: Plan) -> None:
         self._incoming, self._began = self._incoming.changed_to(plan), time.monotonic()
-        self._worker.submit("race", _bundled(stretches(plan, self._incoming.unfinished)), self._on_stretches)
+        self._worker.submit("race", _bundled(race_chunks(plan, self._incoming.unfinished)), self._on_chunks)
 
-    def _on_stretches(self, bundle: list[Stretch]) -> None:
+    def _on_chunks(self, bundle: list[RunChunk]) -> None:
         race = self._incoming
-        for stretch in bundle:
-            race.record(stretch)
+        for part in bundle:
+            race.record(part)
         self._publish()
         self.progressed.emit("" if race.complete else self._progress(race))
 
@@ -198,12 +198,12 @@ class Session(QObject):
         return f"Computing… {share:.0%}" if elapsed > _QUIET_SECONDS else ""
 
 
-def _bundled(stream: Iterator[Stretch]) -> Iterator[list[Stretch]]:
+def _bundled(stream: Iterator[RunChunk]) -> Iterator[list[RunChunk]]:
     """So that a short race arrives whole, and a long one does not flood the GUI thread."""
-    bundle: list[Stretch] = []
+    bundle: list[RunChunk] = []
     due = time.perf_counter() + _BUNDLE_SECONDS
-    for stretch in stream:
-        bundle.append(stretch)
+    for part in stream:
+        bundle.append(part)
         if time.perf_counter() > due:
             yield bundle
             bundle, due = [], time.perf_counter() + _BUNDLE_SECONDS

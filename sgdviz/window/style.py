@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from sgdviz.drawing.theme import TEXT, Look, Theme, blend
 from sgdviz.files import resource
-from sgdviz.plots.theme import TEXT, Look, Theme, blend
 
 
 def palette(theme: Theme) -> QPalette:

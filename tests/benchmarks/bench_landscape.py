@@ -7,12 +7,12 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure as Chart
 from PySide6.QtWidgets import QApplication
 
+from sgdviz.drawing.theme import Look
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.landscape.view import Landscape
-from sgdviz.plots.theme import Look
 from sgdviz.race.jobs import InlineJobs
 from sgdviz.race.moment import Moment
-from sgdviz.race.pace import RACE_SECONDS
+from sgdviz.race.timeline import RACE_SECONDS
+from sgdviz.stage.landscape.view import Landscape
 from sgdviz.window.app import start_qt
 from tests.benchmarks.timing import Figure, duration, speed_up
 from tests.benchmarks.windows import idle, run_until
@@ -24,7 +24,7 @@ FRAMES = 40
 def last_frames(race):
     """The updates that the last frames of a race at 1× show."""
     shares = 1 - np.arange(FRAMES, -1, -1) / (60 * RACE_SECONDS)
-    return [int(race.plan.pace.position(share)) for share in shares]
+    return [int(race.plan.timeline.position(share)) for share in shares]
 
 
 def median_frame(widget, draw, updates):

@@ -5,7 +5,8 @@ import time
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from sgdviz.lessons.scene import VIEWS, Scene
+from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.view_types import VIEWS
 from tests.benchmarks.timing import Figure, duration
 from tests.benchmarks.windows import SIZES, opened, run_until
 
@@ -51,7 +52,7 @@ def figures():
                 times = {}
                 for view in VIEWS:
                     # Play begins at once, while the worker is still busy with the view's figures.
-                    app.window.desk.tabs.open(view)
+                    app.window.workspace.tabs.open(view)
                     times[view] = frames(app)
             worst = max(times, key=lambda view: np.percentile(times[view], 99))
             slow = np.percentile(times[worst], 99)

@@ -23,14 +23,14 @@ class Plot(pg.PlotWidget):
 pg.mkQApp(); plot = Plot(); plot.resize(1920, 1080); plot.show(); pg.exec()
 """
 OURS = """
-import sys, PySide6.QtCore as QtCore, sgdviz.cli
-from sgdviz.plots.landscape.items import Pane
+import sys, PySide6.QtCore as QtCore, sgdviz.cli.commands
+from sgdviz.stage.landscape.panes import Pane
 def first(pane, painter, draw=Pane.draw):
     draw(pane, painter)
     Pane.draw = draw
     QtCore.QTimer.singleShot(0, lambda: print(flush=True))
 Pane.draw = first
-sgdviz.cli.main(["--size", "1920x1080", *sys.argv[1:]])
+sgdviz.cli.commands.main(["--size", "1920x1080", *sys.argv[1:]])
 """
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sgdviz.lessons.tables import open_table, read_columns
+from sgdviz.tables.opening import open_table
+from sgdviz.tables.reading import read_columns
 from tests.benchmarks.timing import Figure, best_seconds, duration, within
 
 ROWS = 1_000_000

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from sgdviz.lessons.scene import VIEWS, Scene
+from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.view_types import VIEWS
 from sgdviz.window.dialogs.table import TableDialog
 from tests.benchmarks.timing import Figure, duration, within
 from tests.benchmarks.windows import SIZES, idle, opened, run_until
@@ -117,7 +118,9 @@ def pauses():
             app.at_end()
             pause = longest_pause(app, lambda scene=scene: session.change(scene))
             for view in list(VIEWS)[1:]:
-                pause = max(pause, longest_pause(app, lambda view=view: app.window.desk.tabs.open(view), 3))
+                pause = max(
+                    pause, longest_pause(app, lambda view=view: app.window.workspace.tabs.open(view), 3)
+                )
             yield within(f"Longest pause: {name}, each view in turn", pause, 0.05)
             session.change(Scene())
         table = Path(folder, "large.csv")

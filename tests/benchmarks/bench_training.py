@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import SGDRegressor
 
 import sgdviz
-from sgdviz.core.many import many_runs
+from sgdviz.core.many_runs import many_runs
 from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
 from sgdviz.core.objective import Objective

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sgdviz.core.generate import generate
-from sgdviz.core.many import many_runs
+from sgdviz.core.many_runs import many_runs
 from sgdviz.core.models import MODELS
 from sgdviz.core.objective import Objective
 

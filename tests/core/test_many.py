@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sgdviz import train
 from sgdviz.core.batches import SAMPLINGS
-from sgdviz.core.many import many_runs
+from sgdviz.core.many_runs import many_runs
 from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS

@@ -8,9 +8,9 @@ from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.export.formats import export
 from sgdviz.generators import finish
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.standings import standings_at
+from sgdviz.tables.columns import Columns
 from tests.race.races import run_race
 
 HOSTILE = "=1+1 <b>&amp;</b> \"\"\" ''' {0} \\ \x00\x1b\nraise SystemExit(3)\r# coding: rot13"

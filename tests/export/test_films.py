@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from sgdviz.export import films
+from sgdviz.drawing.theme import THEMES
 from sgdviz.export.formats import export
+from sgdviz.export.media import films
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.theme import THEMES
 from tests.export.scenes import exported
-from tests.plots.pixels import coloured
+from tests.stage.pixels import coloured
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIZE = 640, 360

@@ -35,7 +35,9 @@ def fresh_python(code, folder):
 
 def test_numbers_need_no_qt(tmp_path):
     code = "video_available()\nfor end in ('csv', 'py', 'toml'): list(export(Scene(), Path('a.' + end)))"
-    assert not {"PySide6", "av", "PIL"} & fresh_python(code + "\nimport sgdviz.export.frameworks", tmp_path)
+    assert not {"PySide6", "av", "PIL"} & fresh_python(
+        code + "\nimport sgdviz.export.code.frameworks", tmp_path
+    )
     assert sorted(os.listdir(tmp_path)) == ["a.csv", "a.py", "a.toml"]
 
 

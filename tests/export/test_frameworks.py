@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from sgdviz.export.frameworks import keras_lines, pytorch_lines
+from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
 from sgdviz.lessons.scene import Scene
 from tests.export.scenes import SCENES, TABLE
 from tests.race.races import run_race

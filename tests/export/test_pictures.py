@@ -7,11 +7,12 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from sgdviz.lessons.columns import Columns
-from sgdviz.lessons.scene import VIEWS, Scene
-from sgdviz.plots.theme import THEMES
+from sgdviz.drawing.theme import THEMES
+from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.view_types import VIEWS
+from sgdviz.tables.columns import Columns
 from tests.export.scenes import HOSTILE, TABLE, exported
-from tests.plots.pixels import coloured, pixels, staged
+from tests.stage.pixels import coloured, pixels, staged
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SVG = "{http://www.w3.org/2000/svg}"
@@ -131,7 +132,7 @@ def test_a_pdf_is_one_page_of_vectors_with_its_font(tmp_path):
 
 @pytest.mark.qt_log_ignore("Painter ended with")
 def test_a_failure_while_painting_stops_the_export(tmp_path, monkeypatch):
-    monkeypatch.setattr("sgdviz.plots.landscape.trail.Trail.paint", lambda *_: 1 / 0)
+    monkeypatch.setattr("sgdviz.stage.landscape.trail.Trail.paint", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         exported(Scene(), tmp_path / "a.png")
     assert not list(tmp_path.iterdir())
@@ -144,7 +145,7 @@ def test_ctrl_c_waits_until_qt_has_returned(tmp_path, monkeypatch):
         signal.raise_signal(signal.SIGINT)
         survived.append(True)
 
-    monkeypatch.setattr("sgdviz.plots.stage.Stage.resizeEvent", interrupted)
+    monkeypatch.setattr("sgdviz.stage.stage.Stage.resizeEvent", interrupted)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -8,8 +8,8 @@ import pytest
 
 from sgdviz.export.formats import ExportError, export
 from sgdviz.generators import finish
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
+from sgdviz.tables.columns import Columns
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported, final_standings
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import sgdviz
-from sgdviz.core.many import many_runs
+from sgdviz.core.many_runs import many_runs
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.figures.many import count_close, targets
 from sgdviz.race.standings import standings_at
+from sgdviz.views.many.figures import count_close, targets
 from tests.race.races import run_race
 
 SCENES = dict(enumerate(built_in_lesson().scenes, 1))
@@ -119,7 +119,7 @@ def test_noise():
     assert_says(SCENES[6].takeaway, 1, 100, small[:, 0].std() / large[:, 0].std())
     for gradients in (small, large):
         assert gradients.mean(axis=0) == pytest.approx(objective.gradient(*plan.start), abs=0.03)
-    assert (plan.rests_at, plan.scene.view) == (0, "noise")
+    assert (plan.stops_at, plan.scene.view) == (0, "noise")
 
 
 def test_predict_first():

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from sgdviz.generators import finish
 from sgdviz.lessons import lesson_file
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.lesson import Lesson, LessonError
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson, write_lesson
 from sgdviz.lessons.scene import RUN_SETTINGS, SETTINGS, Scene
-from sgdviz.lessons.source import read_table
+from sgdviz.lessons.table_source import read_table
+from sgdviz.tables.columns import Columns
 
 FORMAT_1 = Path(__file__).parent / "lesson_data" / "format-1.toml"
 
@@ -115,7 +115,7 @@ def test_carried_numbers_keep_every_bit(scratch, values):
 def test_a_shared_table_is_carried_once_and_outlives_its_file(tmp_path):
     table = tmp_path / "marks.csv"
     table.write_text("Hours,Passed\n1,no\nNA,no\n2,yes\n3,no\n")
-    columns = finish(read_table(table, "Hours", "Passed", None))
+    columns = finish(read_table(Scene(table=table, x="Hours", y="Passed")))
     path = tmp_path / "lesson.toml"
     _, notices = saved(path, Scene(table=table, x="Hours", y="Passed"), Scene(table=columns, x="1"))
     table.unlink()
@@ -129,7 +129,9 @@ def test_a_shared_table_is_carried_once_and_outlives_its_file(tmp_path):
 @pytest.mark.parametrize("header", ["id,Hours,Mark", "id,3,Mark"])
 def test_a_long_table_is_referred_to_and_moves_with_the_lesson(tmp_path, header):
     (tmp_path / "old" / "data").mkdir(parents=True)
-    columns = finish(read_table(long_table(tmp_path / "old/data/long.csv", header), "2", "3", None))
+    columns = finish(
+        read_table(Scene(table=long_table(tmp_path / "old/data/long.csv", header), x="2", y="3"))
+    )
     _, notices = saved(tmp_path / "old/lesson.toml", Scene(table=columns), Scene(table=columns))
     assert len(notices) == 1
     assert "more than 100,000 rows" in notices[0]
@@ -264,7 +266,7 @@ def test_any_value_for_any_key_gives_a_lesson_or_a_refusal(scratch):
 def test_the_built_in_lesson_imports_little():
     code = "import sys; from sgdviz.lessons.lesson_file import *; built_in_lesson(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[2])
-    assert not {"charset_normalizer", "tomli_w", "sgdviz.lessons.tables", "PySide6"} & set(modules.split())
+    assert not {"charset_normalizer", "tomli_w", "sgdviz.tables.opening", "PySide6"} & set(modules.split())
 
 
 def test_the_manuals_examples_are_lessons(scratch):

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from sgdviz.lessons.kinds import number_or_word
 from sgdviz.lessons.scene import Scene, SettingError
+from sgdviz.lessons.setting_types import number_or_word
 
 
 @pytest.mark.parametrize(

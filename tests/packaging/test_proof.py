@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from resources.packaging.trial import Trial, require_lesson_in_updates, shows_paths
-from sgdviz.cli import main
+from sgdviz.cli.commands import main
 
 
 @pytest.mark.parametrize(

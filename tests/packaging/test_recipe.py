@@ -15,7 +15,7 @@ from PIL import Image
 
 from resources.packaging import contents, identity, licences
 from resources.packaging.contents import ROOT
-from sgdviz.cli import NO_TERMINAL
+from sgdviz.cli.commands import NO_TERMINAL
 
 on_debian = pytest.mark.skipif(not shutil.which("dpkg-query"), reason="needs Debian's package database")
 

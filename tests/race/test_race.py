@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 
 import sgdviz
 from sgdviz.generators import finish
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.race import captions, edits
 from sgdviz.race.numbers import byte_size, fixed, round_down, short
-from sgdviz.race.pace import Pace
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 from sgdviz.race.standings import final_standings, standings_at
+from sgdviz.race.timeline import Timeline
+from sgdviz.tables.columns import Columns
 from tests.race.races import run_race
 
 
@@ -102,7 +102,7 @@ def test_no_run_may_pass_the_limit_on_steps():
 def test_runs_are_named_by_what_differs(settings, names):
     runs = planned(Scene(**settings)).runs
     assert [run.name for run in runs] == names
-    assert len({run.look for run in runs}) == len(runs)
+    assert len({run.style for run in runs}) == len(runs)
 
 
 @pytest.mark.parametrize(("records", "batch"), [(3, 2), (20, 5), (99, 24), (100, 50)])
@@ -147,8 +147,8 @@ def test_a_takeaway_outlives_a_change_of_view_but_not_of_settings():
 
 
 def test_a_long_race_spends_its_first_fifth_on_its_first_hundred_updates():
-    assert Pace(100, 100).position(0.5) == 50
-    long = Pace(1e6, 10**6)
+    assert Timeline(100, 100).position(0.5) == 50
+    long = Timeline(1e6, 10**6)
     assert (long.position(0), long.position(1)) == (0, 1e6)
     assert long.position(0.2) < 100
     assert long.share(long.position(0.7)) == pytest.approx(0.7)

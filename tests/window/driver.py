@@ -49,7 +49,7 @@ class Driver:
 
     @property
     def stage(self):
-        return self.window.desk.stage
+        return self.window.workspace.stage
 
     @property
     def scene(self):
@@ -61,7 +61,7 @@ class Driver:
 
     @property
     def notice(self):
-        return self.window.desk.notice.text
+        return self.window.workspace.notice.text
 
     @property
     def settled(self):

@@ -8,16 +8,16 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from sgdviz.drawing.marks import Mark
+from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import read_lesson, write_lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.marks import Mark
-from sgdviz.plots.theme import THEMES
 from sgdviz.window.dialogs.export import ExportDialog
 from sgdviz.window.dialogs.table import TableDialog
 from sgdviz.window.errors import report_errors_to
-from sgdviz.window.places import data_folder
-from tests.plots.pixels import coloured, pixels
+from sgdviz.window.preferences import data_folder
+from tests.stage.pixels import coloured, pixels
 from tests.window.driver import wait_until
 
 ANSWERS = QMessageBox.StandardButton
@@ -206,7 +206,7 @@ def test_a_cancelled_export_keeps_the_old_file_and_leaves_nothing(launch, tmp_pa
     (film := folder / "race.gif").write_text("old")
     app = launch().rest()
     export(app, film)
-    wait_until(lambda: "%" in app.window.desk.export_progress.text)
+    wait_until(lambda: "%" in app.window.workspace.export_progress.text)
     app.click("Cancel")
     assert (list(folder.iterdir()), film.read_text(), app.window.exporter.busy) == ([film], "old", False)
 
@@ -217,7 +217,7 @@ def test_the_copied_picture_has_the_paths_and_no_controls(launch):
     app.press("Ctrl+C")
     copied = pixels(QGuiApplication.clipboard().image())
     assert coloured(copied, THEMES["light"].runs[2]).sum() > 700
-    tab = app.find("Fit").geometry().translated(app.window.desk.tabs.pos())
+    tab = app.find("Fit").geometry().translated(app.window.workspace.tabs.pos())
     assert (
         coloured(copied[tab.top() : tab.bottom(), tab.left() : tab.right()], THEMES["light"].accent).sum()
         == 0
@@ -269,12 +269,12 @@ def test_an_error_while_painting_is_a_notice_too(launch, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "damage",
+    "repaint",
     [b"\x00\xff[[[", b"[General]\ntheme=3\nzoom=huge\ngeometry=@ByteArray(xx)\nrecent=@Point(1 2)\n"],
 )
-def test_damaged_preferences_do_not_stop_the_start(launch, home, damage):
+def test_damaged_preferences_do_not_stop_the_start(launch, home, repaint):
     (file := home / "GenericConfigLocation" / "sgdviz" / "sgdviz.ini").parent.mkdir(parents=True)
-    file.write_bytes(damage)
+    file.write_bytes(repaint)
     app = launch(size=None).at_end()
     assert (app.counters()["SGD"], app.window.files.recent()) == ("100", [])
 

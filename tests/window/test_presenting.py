@@ -9,11 +9,11 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel
 
+from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.theme import THEMES
 from sgdviz.window.commands import Command, bindings
-from tests.plots.pixels import coloured, pixels
+from tests.stage.pixels import coloured, pixels
 from tests.window.driver import wait_until
 
 TEXTS = {"question": "Which?", "takeaway": "This one."}
@@ -45,7 +45,7 @@ def test_question_play_end_takeaway_next_scene_whatever_has_the_focus(launch, fo
     assert (app.press("PgDown").rest().scene.title, app.position) == ("Second", 0)
     assert (app.press("PgUp").rest().stage.header.line, app.position) == ("This one.", 100)
     assert (app.press("PgUp").stage.header.line, app.position) == ("Which?", 100)
-    assert app.press("PgUp").stage.moment.veiled
+    assert app.press("PgUp").stage.moment.asking
 
 
 def test_one_update_a_press(launch):
@@ -74,7 +74,7 @@ def test_a_reset_at_the_takeaway_keeps_the_view_that_it_speaks_of(launch):
 def test_a_press_on_a_blank_screen_only_brings_the_picture_back(launch):
     app = presenting(launch, Scene(**TEXTS)).press("B", "PgDown")
     assert pixels(app.window).max() == 255
-    assert app.stage.moment.veiled
+    assert app.stage.moment.asking
 
 
 def test_escape_never_quits_and_f5_never_resets(launch):
@@ -101,14 +101,14 @@ def test_the_whole_built_in_lesson_can_be_clicked_through_and_back(launch):
     )
     for _ in seen:
         app.press("PgUp").rest()
-    assert (app.window.document.index, app.stage.moment.veiled) == (0, True)
+    assert (app.window.document.index, app.stage.moment.asking) == (0, True)
 
 
 def test_a_quick_second_press_waits_for_the_scene_that_is_loading(launch):
     app = presenting(launch, Scene(), Scene(records=1_000_000, **TEXTS), Scene(title="Too far"))
     app.press("PgDown", "PgDown")
     for _ in range(2):
-        app.window.director.forward()
+        app.window.player.forward()
     assert app.rest().scene.records == 1_000_000
 
 
@@ -125,7 +125,9 @@ def test_text_grows_and_shrinks(launch):
     counter = app.find("Records read: SGD")
     assert counter.font().pixelSize() >= 48
     assert all(
-        label.font().pixelSize() >= 22 for label in app.window.desk.findChildren(QLabel) if label.isVisible()
+        label.font().pixelSize() >= 22
+        for label in app.window.workspace.findChildren(QLabel)
+        if label.isVisible()
     )
     usual = counter.font().pixelSize()
     app.press("Ctrl+=")

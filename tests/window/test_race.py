@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 import sgdviz
+from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.theme import THEMES
-from tests.plots.pixels import coloured, pixels
+from tests.stage.pixels import coloured, pixels
 from tests.window.driver import wait_until
 
 LIGHT = THEMES["light"]
@@ -249,11 +249,11 @@ def test_the_settings_panel_is_closed_at_first_and_reaches_models_rules_and_data
 def test_a_long_job_says_so_gives_way_and_does_not_hold_up_closing(launch):
     slow = Scene(records=200_000, model="wave", steps=1_000_000)
     app = launch(slow)
-    wait_until(lambda: "to go" in app.window.desk.progress.text)
+    wait_until(lambda: "to go" in app.window.workspace.progress.text)
     app.window.playback.scrub(1)
     assert app.position == app.window.session.race.computed < 1_000_000
     app.type("Steps value", "3").rest()
-    assert (app.position, app.window.desk.progress.text) == (3, "")
+    assert (app.position, app.window.workspace.progress.text) == (3, "")
     app.press("Ctrl+Z").window.close()
     assert not app.window.findChild(QThread).isRunning()
 

@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import read_lesson, write_lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.plots.theme import THEMES
-from tests.plots.pixels import coloured
 from tests.screen import AVAILABLE, running, virtual_screen
+from tests.stage.pixels import coloured
 
 pytestmark = pytest.mark.skipif(not AVAILABLE, reason="needs Xvfb, openbox and xdotool")
 

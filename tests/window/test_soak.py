@@ -179,7 +179,7 @@ class Monkey:
         app = self.app
         session, stage = app.window.session, app.stage
         if app.scene.view != "fit" and self.random.random() < 0.8:
-            app.window.desk.tabs.open("fit")
+            app.window.workspace.tabs.open("fit")
 
         def unfit():
             return session.plan.estimate_seconds() > 0.3 or app.scene.enlarged

@@ -10,7 +10,7 @@ from sgdviz.core.models.model import Defaults, Model
 
 
 @dataclass(frozen=True)
-class Bowl:
+class LineCost:
     """All that a line's cost needs to know of the data."""
 
     w: float
@@ -20,7 +20,7 @@ class Bowl:
     variance_x: float
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> "Bowl":
+    def of(cls, x: Floats, y: Floats) -> "LineCost":
         # Measuring from the first record makes the variance of a constant x exactly zero.
         first_x, first_y = x[0], y[0]
         shift_x, shift_y = means(lambda x, y: (x - first_x, y - first_y), x, y)
@@ -71,7 +71,7 @@ class Line(Model):
         return self.factor * x * x, self.factor * x, np.full_like(x, self.factor)
 
     def fit(self, x: Floats, y: Floats) -> Point:
-        bowl = Bowl.of(x, y)
+        bowl = LineCost.of(x, y)
         return bowl.w, bowl.b
 
     @staticmethod

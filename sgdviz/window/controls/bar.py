@@ -7,15 +7,15 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from sgdviz.plots.panel import Panel, draw_card
-from sgdviz.plots.stage import MARGIN
-from sgdviz.plots.theme import Look
+from sgdviz.drawing.panel import Panel, draw_card
+from sgdviz.drawing.theme import Look
 from sgdviz.race import edits
 from sgdviz.race.numbers import round_down, short
 from sgdviz.race.plan import default_lr
-from sgdviz.window.controls import ladders
+from sgdviz.stage.stage import MARGIN
+from sgdviz.window.controls import slider_steps
 from sgdviz.window.controls.buttons import Button
-from sgdviz.window.controls.dial import Dial
+from sgdviz.window.controls.labelled_slider import LabelledSlider
 from sgdviz.window.controls.slider import Slider
 from sgdviz.window.playback import SPEEDS, Playback
 from sgdviz.window.session import Session
@@ -33,7 +33,7 @@ class ControlBar(Panel):
         super().__init__(look, parent)
         self._session = session
         self._playback = playback
-        self._veiled = False
+        self._asking = False
         self._play = Button("Play", playback.toggle, self, "primary", "play")
         self._timeline = Slider("Timeline", look, self)
         self._timeline.setMaximum(_TIMELINE_NOTCHES)
@@ -49,7 +49,7 @@ class ControlBar(Panel):
         self._reset = Button("Reset to the scene's settings", reset, self, glyph="reset")
         self.settings_button = Button("Settings", None, self, glyph="settings")
         self._batch, self._lr, self._length = (
-            Dial(name, look, self) for name in ("Batch size", "Learning rate", "Steps")
+            LabelledSlider(name, look, self) for name in ("Batch size", "Learning rate", "Steps")
         )
 
         self._upper, self._lower = QHBoxLayout(), QHBoxLayout()
@@ -66,10 +66,10 @@ class ControlBar(Panel):
             self.settings_button,
         ):
             self._upper.addWidget(widget, stretch=int(widget is self._timeline))
-        for dial in (self._batch, self._lr, self._length):
-            self._lower.addWidget(dial, stretch=1)
-            dial.slider.sliderPressed.connect(partial(session.set_dragging, True))
-            dial.slider.sliderReleased.connect(partial(session.set_dragging, False))
+        for control in (self._batch, self._lr, self._length):
+            self._lower.addWidget(control, stretch=1)
+            control.slider.sliderPressed.connect(partial(session.set_dragging, True))
+            control.slider.sliderReleased.connect(partial(session.set_dragging, False))
         for button in (*self._clocks.values(), self.settings_button):
             button.setCheckable(True)
         self._rows = QVBoxLayout(self)
@@ -104,10 +104,10 @@ class ControlBar(Panel):
     def paint(self, painter: QPainter) -> None:
         draw_card(painter, self.theme, self.area.adjusted(MARGIN, 1, -MARGIN, -_BELOW))
 
-    def set_veiled(self, veiled: bool) -> None:
+    def set_asking(self, asking: bool) -> None:
         """The stability mark would answer some of the questions that the class is asked."""
-        if veiled != self._veiled:
-            self._veiled = veiled
+        if asking != self._asking:
+            self._asking = asking
             self._on_planned()
 
     def choose_clock(self, clock: str) -> None:
@@ -149,10 +149,10 @@ class ControlBar(Panel):
             button.setChecked(clock == scene.clock)
         whose = f" · {run.name}" if len(plan.runs) > 1 else ""
         self._batch.show_value(
-            run.method.batch_size, ladders.batch_sizes(n), [f"Batch size{whose}", "Batch size"]
+            run.method.batch_size, slider_steps.batch_sizes(n), [f"Batch size{whose}", "Batch size"]
         )
 
-        limit = None if self._veiled else run.stability_limit
+        limit = None if self._asking else run.stability_limit
         captions = ["Learning rate η"]
         if len(set(scene.each_run("lr"))) > 1:
             captions.insert(0, f"Learning rate η{whose}")
@@ -163,8 +163,12 @@ class ControlBar(Panel):
                 f"Learning rate η · {rule} unstable above {edge}",
                 f"Learning rate η · {rule} limit {edge}",
             ]
-        self._lr.show_value(run.method.lr, ladders.learning_rates(default_lr(plan.problem)), captions, limit)
+        self._lr.show_value(
+            run.method.lr, slider_steps.learning_rates(default_lr(plan.problem)), captions, limit
+        )
 
         title = {"steps": "Steps", "budget": "Budget of records", "time": "Modelled time"}[scene.clock]
-        captions = [f"{title} · the timeline is logarithmic", title] if plan.pace.logarithmic else [title]
-        self._length.show_value(plan.clock.length, ladders.counts(edits.longest_clock(scene, n)), captions)
+        captions = [f"{title} · the timeline is logarithmic", title] if plan.timeline.logarithmic else [title]
+        self._length.show_value(
+            plan.clock.length, slider_steps.counts(edits.longest_clock(scene, n)), captions
+        )

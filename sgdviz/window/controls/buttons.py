@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from sgdviz.plots.theme import Look
+from sgdviz.drawing.theme import Look
 from sgdviz.window.style import icon
 
 W = TypeVar("W", bound=QWidget)

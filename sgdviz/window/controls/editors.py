@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
 
-from sgdviz.lessons.kinds import Choice, Flag, Reals, Text
+from sgdviz.drawing.guard import guarded
 from sgdviz.lessons.scene import Setting
-from sgdviz.plots.guard import guarded
+from sgdviz.lessons.setting_types import Choice, Flag, Reals, Text
 from sgdviz.window.controls.buttons import claims, named
 from sgdviz.window.controls.fields import NumberField
 from sgdviz.window.style import icon
@@ -84,12 +84,12 @@ class Editor(QWidget):
     edited = Signal(str, object)
     """The setting's name, and its value: for a setting of runs, that of one run."""
 
-    def __init__(self, setting: Setting, label: str, parent: QWidget) -> None:
+    def __init__(self, setting: Setting, parent: QWidget) -> None:
         super().__init__(parent)
         self._name = setting.name
         self._value: Any = None
         self.setToolTip(setting.about)
-        kind = setting.kind
+        kind, label = setting.kind, setting.label
         self._parts: list[QWidget]
         if isinstance(kind, Choice):
             chooser = Chooser(label, self)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sgdviz.lessons.kinds import number_or_word
-from sgdviz.plots.guard import guarded
+from sgdviz.drawing.guard import guarded
+from sgdviz.lessons.setting_types import number_or_word
 from sgdviz.race.numbers import short
 
 

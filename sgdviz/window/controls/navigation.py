@@ -5,18 +5,18 @@ from functools import partial
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
-from sgdviz.plots.theme import Look
+from sgdviz.drawing.theme import Look
 from sgdviz.window.controls.buttons import Button
-from sgdviz.window.director import Director
-from sgdviz.window.document import Document
+from sgdviz.window.files.document import Document
+from sgdviz.window.presenting.lesson_player import LessonPlayer
 
 
 class Navigation(QWidget):
-    def __init__(self, document: Document, director: Director, parent: QWidget) -> None:
+    def __init__(self, document: Document, player: LessonPlayer, parent: QWidget) -> None:
         super().__init__(parent)
         self._document = document
-        self._previous = Button("Previous scene", partial(director.shift_scene, -1), self, glyph="previous")
-        self._next = Button("Next scene", partial(director.shift_scene, 1), self, glyph="next")
+        self._previous = Button("Previous scene", partial(player.shift_scene, -1), self, glyph="previous")
+        self._next = Button("Next scene", partial(player.shift_scene, 1), self, glyph="next")
         self._place = QLabel(self)
         self._place.setAccessibleName("Scene number")
         row = QHBoxLayout(self)

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
-from sgdviz.plots.guard import guarded
-from sgdviz.plots.shapes import pen
-from sgdviz.plots.text import wrapped
-from sgdviz.plots.theme import Look
+from sgdviz.drawing.guard import guarded
+from sgdviz.drawing.shapes import pen
+from sgdviz.drawing.text import wrapped
+from sgdviz.drawing.theme import Look
 from sgdviz.window.controls.buttons import Button, named
 
 _WIDEST = 1150

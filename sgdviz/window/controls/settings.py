@@ -6,37 +6,18 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QScrollArea, QWidget
 
 from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.drawing.text import font
+from sgdviz.drawing.theme import TEXT, Look
 from sgdviz.lessons.scene import MAX_RUNS, SETTINGS, Scene
-from sgdviz.plots.text import font
-from sgdviz.plots.theme import TEXT, Look
 from sgdviz.race import edits
 from sgdviz.race.problem import DATA_SETTINGS
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.editors import Chooser, Editor
 from sgdviz.window.session import Session
 
-_RUN = {
-    "visible": "Shown",
-    "lr": "Its own η",
-    "optimizer": "Optimizer",
-    "momentum": "Momentum μ",
-    "betas": "Betas",
-    "alpha": "Alpha",
-    "sampling": "Sampling",
-    "schedule": "Schedule",
-}
-_RACE = {"start": "Start", "seed": "Seed", "overhead": "Time per update", "parallel": "Records at once"}
-_DATA = {
-    "model": "Model",
-    "scale": "Standardise x",
-    "records": "Records",
-    "noise": "Noise in y",
-    "true": "True w, b",
-    "x_range": "Range of x",
-    "outliers": "Outliers",
-    "sorted": "Sorted by x",
-    "data_seed": "Data seed",
-}
+_RUN = ("visible", "lr", "optimizer", "momentum", "betas", "alpha", "sampling", "schedule")
+_RACE = ("start", "seed", "overhead", "parallel")
+_DATA = ("model", "scale", "records", "noise", "true", "x_range", "outliers", "sorted", "data_seed")
 _CONSTANTS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.constants}
 _LEAST_TEXT = 12
 _WIDTH_IN_LETTERS = 19
@@ -80,7 +61,7 @@ class SettingsPanel(QScrollArea):
     def _button(self, text: str, change: Callable[[Scene], Scene]) -> Button:
         return Button(text, lambda: self._session.edit(lambda plan: change(plan.scene)), self._body)
 
-    def _add_section(self, title: str, rows: list[list[QWidget]], labels: dict[str, str]) -> None:
+    def _add_section(self, title: str, rows: list[list[QWidget]], names: tuple[str, ...]) -> None:
         self._headings.append(QLabel(title, self._body))
         self._form.addRow(self._headings[-1])
         for widgets in rows:
@@ -88,10 +69,10 @@ class SettingsPanel(QScrollArea):
             for widget in widgets:
                 row.addWidget(widget)
             self._form.addRow(row)
-        for name, label in labels.items():
-            self._editors[name] = editor = Editor(SETTINGS[name], label, self._body)
+        for name in names:
+            self._editors[name] = editor = Editor(SETTINGS[name], self._body)
             editor.edited.connect(self._on_edited)
-            self._form.addRow(label, editor)
+            self._form.addRow(SETTINGS[name].label, editor)
 
     def _use_generated_data(self) -> None:
         self._session.open(Scene(view=self._session.wanted.view), undoable=True)

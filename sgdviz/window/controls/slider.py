@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from sgdviz.plots.guard import guarded
-from sgdviz.plots.shapes import draw_plate, pen
-from sgdviz.plots.theme import Look, blend
+from sgdviz.drawing.guard import guarded
+from sgdviz.drawing.shapes import draw_plate, pen
+from sgdviz.drawing.theme import Look, blend
 from sgdviz.window.controls.buttons import claims
 
 _HEIGHT = 34

@@ -38,23 +38,23 @@ class Dialogs(QObject):
         from sgdviz.window.dialogs.export import ExportDialog
 
         window = self._window
-        self._show(ExportDialog, window.desk, window.exporter, window.files)
+        self._show(ExportDialog, window.workspace, window.exporter, window.files)
 
     def lesson(self) -> None:
         from sgdviz.window.dialogs.lesson import LessonDialog
 
         window = self._window
-        self._show(LessonDialog, window.document, window.director, window.session, window.desk)
+        self._show(LessonDialog, window.document, window.player, window.session, window.workspace)
 
     def frameworks(self) -> None:
         from sgdviz.window.dialogs.frameworks import FrameworksDialog
 
-        self._show(FrameworksDialog, self._window.session, self._window.desk)
+        self._show(FrameworksDialog, self._window.session, self._window.workspace)
 
     def keys(self) -> None:
         from sgdviz.window.dialogs.keys import KeysDialog
 
-        self._show(KeysDialog, self._window.menus, self._window.desk)
+        self._show(KeysDialog, self._window.menus, self._window.workspace)
 
     def about(self) -> None:
         from sgdviz.window.dialogs.about import AboutDialog

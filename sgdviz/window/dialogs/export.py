@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHBoxLayou
 from sgdviz.export.formats import MEDIA, PARTS, PICTURE, SHORTEST_SIDE, SUFFIXES, video_available
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
-from sgdviz.window.desk import Desk
-from sgdviz.window.exporter import Exporter, Order
-from sgdviz.window.file_actions import FileActions
-from sgdviz.window.questions import choose_target
+from sgdviz.window.files.actions import FileActions
+from sgdviz.window.files.exporter import Exporter, ExportRequest
+from sgdviz.window.files.questions import choose_target
+from sgdviz.window.workspace import Workspace
 
 _PART_TITLES = {"stage": "The whole stage", "landscape": "The landscape", "view": "The side view"}
 
 
 class ExportDialog(QDialog):
-    def __init__(self, desk: Desk, exporter: Exporter, files: FileActions, parent: QWidget) -> None:
+    def __init__(self, workspace: Workspace, exporter: Exporter, files: FileActions, parent: QWidget) -> None:
         super().__init__(parent)
-        self._desk = desk
+        self._workspace = workspace
         self._exporter = exporter
         self._files = files
         self.setWindowTitle("Export")
@@ -70,13 +70,15 @@ class ExportDialog(QDialog):
             self.accept()
 
     def export_to(self, target: Path) -> None:
-        stage = self._desk.stage
-        scene = self._desk.scene_as_shown()
+        stage = self._workspace.stage
+        scene = self._workspace.scene_as_shown()
         if stage.moment and MEDIA.get(target.suffix.lower()) is PICTURE:
-            early = stage.moment.position < stage.moment.plan.rests_at
+            early = stage.moment.position < stage.moment.plan.stops_at
             scene = scene.changed(at=stage.moment.position, takeaway="" if early else scene.takeaway)
         ghosts = stage.landscape.ghosts
         width, height = (side.value() for side in self._sides)
         part = PARTS[self._part.currentIndex()]
         ghost = ghosts.plan.scene if ghosts else None
-        self._exporter.start(Order(scene, ghost, target.absolute(), (width, height), stage.theme.name, part))
+        self._exporter.start(
+            ExportRequest(scene, ghost, target.absolute(), (width, height), stage.theme.name, part)
+        )

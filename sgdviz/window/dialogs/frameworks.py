@@ -4,17 +4,17 @@ from PySide6.QtCore import QSize, Slot
 from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QVBoxLayout, QWidget
 
-from sgdviz.export.frameworks import keras_lines, pytorch_lines
-from sgdviz.plots.guard import guarded
+from sgdviz.drawing.guard import guarded
+from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
 from sgdviz.window.controls.buttons import named
-from sgdviz.window.desk import Desk
-from sgdviz.window.dialogs.sheet import Sheet
+from sgdviz.window.dialogs.projected import ProjectedDialog
 from sgdviz.window.session import Session
+from sgdviz.window.workspace import Workspace
 
 
-class FrameworksDialog(Sheet):
-    def __init__(self, session: Session, desk: Desk, parent: QWidget) -> None:
-        super().__init__("Keras and PyTorch", desk, parent)
+class FrameworksDialog(ProjectedDialog):
+    def __init__(self, session: Session, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("Keras and PyTorch", workspace, parent)
         self._session = session
         tabs = named("Framework", QTabWidget(self))
         self._pages = []

@@ -5,15 +5,15 @@ from PySide6.QtGui import QKeySequence, QPalette
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from sgdviz.window.commands import Command, Menus, bindings
-from sgdviz.window.desk import Desk
-from sgdviz.window.dialogs.sheet import Sheet
+from sgdviz.window.dialogs.projected import ProjectedDialog
+from sgdviz.window.workspace import Workspace
 
 _COLUMNS = (("&Lesson", "&File", "&Edit"), ("&Race", "&Help"), ("&View",))
 
 
-class KeysDialog(Sheet):
-    def __init__(self, menus: Menus, desk: Desk, parent: QWidget) -> None:
-        super().__init__("Keys", desk, parent)
+class KeysDialog(ProjectedDialog):
+    def __init__(self, menus: Menus, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("Keys", workspace, parent)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(4)

@@ -16,38 +16,36 @@ from PySide6.QtWidgets import (
 from sgdviz.lessons.scene import SETTINGS
 from sgdviz.window.controls.buttons import Button, named
 from sgdviz.window.controls.editors import Editor
-from sgdviz.window.desk import Desk
-from sgdviz.window.director import Director
-from sgdviz.window.document import Document
-from sgdviz.window.questions import Answers, ask
+from sgdviz.window.files.document import Document
+from sgdviz.window.files.questions import Answers, ask
+from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
+from sgdviz.window.workspace import Workspace
 
-_LABELS = {
-    "title": "Title",
-    "question": "Question",
-    "takeaway": "Takeaway",
-    "stepwise": "One update a press",
-    "replays": "Replays with new batches",
-    "then_view": "View before the takeaway",
-}
+_TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]
 
 
 class LessonDialog(QDialog):
     def __init__(
-        self, document: Document, director: Director, session: Session, desk: Desk, parent: QWidget
+        self,
+        document: Document,
+        player: LessonPlayer,
+        session: Session,
+        workspace: Workspace,
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self._document = document
-        self._director = director
+        self._player = player
         self._session = session
-        self._desk = desk
+        self._workspace = workspace
         self.setWindowTitle("Edit lesson")
         self.resize(760, 640)
         self._scenes = named("Scenes", QListWidget(self))
         self._delete = Button("Delete", self._delete_scene, self)
         actions = QHBoxLayout()
         for button in (
-            Button("Add what is shown", desk.add_scene, self),
+            Button("Add what is shown", workspace.add_scene, self),
             Button("Keep the shown settings", self._keep_settings, self),
             Button("Move up", partial(document.move, -1), self),
             Button("Move down", partial(document.move, 1), self),
@@ -56,9 +54,9 @@ class LessonDialog(QDialog):
             button.setAutoDefault(False)
             actions.addWidget(button)
         form = QFormLayout()
-        self._editors = {name: Editor(SETTINGS[name], label, self) for name, label in _LABELS.items()}
+        self._editors = {name: Editor(SETTINGS[name], self) for name in _TEACHING}
         for name, editor in self._editors.items():
-            form.addRow(_LABELS[name], editor)
+            form.addRow(SETTINGS[name].label, editor)
             editor.edited.connect(self._on_edited)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         buttons.rejected.connect(self.reject)
@@ -80,30 +78,30 @@ class LessonDialog(QDialog):
         if scene.takeaway and self._session.plan.departs_from(scene):
             question += " Its takeaway was written for the old ones, so check that it still holds."
         if self._confirmed(question):
-            teaching = {name: getattr(scene, name) for name in _LABELS}
-            self._document.rewrite(self._desk.scene_as_shown().changed(**teaching))
-            self._session.rehome(self._document.scene)
+            teaching = {name: getattr(scene, name) for name in _TEACHING}
+            self._document.rewrite(self._workspace.scene_as_shown().changed(**teaching))
+            self._session.set_original(self._document.scene)
 
     def _delete_scene(self) -> None:
         if self._confirmed(f"Delete scene {self._document.index + 1}? {self._document.scene.title}"):
             self._document.delete()
-            self._director.go_to(self._document.index)
+            self._player.go_to(self._document.index)
 
     @Slot(int)
     def _on_row_chosen(self, row: int) -> None:
-        self._director.go_to(row)
+        self._player.go_to(row)
 
     @Slot(str, object)
     def _on_edited(self, name: str, value: object) -> None:
         # Another scene is on screen if this one could not be opened, or a table has been.
-        shown = self._session.home == self._document.scene
+        shown = self._session.original == self._document.scene
         try:
             self._document.rewrite(self._document.scene.changed(**{name: value}))
         except ValueError as error:
-            self._desk.notice.say(str(error))
+            self._workspace.notice.say(str(error))
             return
         if shown:
-            self._session.rehome(self._document.scene)
+            self._session.set_original(self._document.scene)
 
     @Slot()
     def _on_document_changed(self) -> None:

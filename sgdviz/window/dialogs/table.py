@@ -16,10 +16,12 @@ from PySide6.QtWidgets import (
 
 from sgdviz.core.models import MODELS
 from sgdviz.generators import then_result
-from sgdviz.lessons.columns import Columns
 from sgdviz.lessons.scene import Scene
-from sgdviz.lessons.tables import Table, open_table, paste_table, read_columns
 from sgdviz.race.numbers import counted
+from sgdviz.tables.columns import Columns
+from sgdviz.tables.opening import open_table, paste_table
+from sgdviz.tables.reading import read_columns
+from sgdviz.tables.table import Table
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
 from sgdviz.window.session import Session

@@ -1,0 +1,1 @@
+"""The `sgdviz` command. The way in is `commands.main`."""

@@ -1,0 +1,145 @@
+"""The `sgdviz` command: the window, `table` and `export`."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+
+from sgdviz.cli.arguments import COMMANDS, parse
+from sgdviz.cli.progress import with_progress
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
+from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS, Scene, SettingError
+from sgdviz.race.numbers import rough_duration
+from sgdviz.race.plan import make_plan
+from sgdviz.race.problem import load_problem
+
+NO_TERMINAL = "SGDVIZ_NO_TERMINAL"
+"""The desktop entry and the macOS app set this variable, since nobody reads their standard error."""
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_LONG_SECONDS = 60
+
+
+def main(words: list[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    unheard = sys.stderr is None or NO_TERMINAL in os.environ
+    in_box = unheard and COMMANDS.keys().isdisjoint(words[:1])
+    _prepare_streams()
+    try:
+        options = parse(words)
+        lesson, lesson_path = _lesson(options)
+        index = _scene_index(lesson, 1 if options.scene is None else options.scene, "--scene")
+        scene = _overridden(lesson.scenes[index], options)
+        if options.command == "table":
+            _print_table(scene, options.json)
+        elif options.command == "export":
+            _export(scene, lesson, index, options)
+        else:
+            return _show(scene, lesson, lesson_path, index, options)
+    except SettingError as error:
+        return _refuse(f"--{error}", in_box)
+    except ValueError as error:
+        return _refuse(str(error), in_box)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        sys.stdout = io.StringIO()
+    return 0
+
+
+def _prepare_streams() -> None:
+    """A Windows program without a console has no streams, and an old console cannot show η."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _refuse(message: str, in_box: bool) -> int:
+    print("sgdviz:", *message.splitlines(), file=sys.stderr)
+    if in_box:
+        from sgdviz.window.refusal import show_refusal
+
+        show_refusal(message)
+    return _BAD_INPUT
+
+
+def _lesson(options: argparse.Namespace) -> tuple[Lesson, Path | None]:
+    file: Path | None = options.file
+    if file is None:
+        return built_in_lesson(), None
+    if file.suffix.lower() == ".toml":
+        return read_lesson(file), file
+    return Lesson((_overridden(Scene(table=file), options),), file.name), None
+
+
+def _scene_index(lesson: Lesson, number: int, option: str) -> int:
+    if not 1 <= number <= len(lesson.scenes):
+        raise ValueError(f"{option} must be from 1 to {len(lesson.scenes)}, not {number}")
+    return number - 1
+
+
+def _overridden(scene: Scene, options: argparse.Namespace) -> Scene:
+    for name in options.settings:
+        group = SETTINGS[name].group
+        if group == "generated data" and scene.table is not None:
+            raise SettingError(SETTINGS[name].key, "shapes generated data, so it cannot go with a table")
+        if group == "table" and not isinstance(scene.table, Path):
+            raise SettingError(SETTINGS[name].key, "needs a table as FILE")
+    forgotten = {"selected": None} if "batch_size" in options.settings else {}
+    return scene.changed(**forgotten | options.settings)
+
+
+def _print_table(scene: Scene, json: bool) -> None:
+    from sgdviz.race.report import as_json, as_text
+    from sgdviz.race.standings import final_standings
+
+    plan = make_plan(scene, with_progress(load_problem(scene), "Reading"), MAX_STREAMED_STEPS)
+    if (seconds := plan.estimate_seconds()) > _LONG_SECONDS:
+        print(
+            f"sgdviz: this will take {rough_duration(seconds)}; Ctrl+C stops it", file=sys.stderr, flush=True
+        )
+    standings = with_progress(final_standings(plan), "Training")
+    print(as_json(standings) if json else as_text(standings), flush=True)
+
+
+def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespace) -> None:
+    from sgdviz.export.formats import export
+
+    if options.file and options.output.resolve() == options.file.resolve():
+        raise ValueError(f"{options.output} is the file that is being read; choose another name")
+    ghost = None if options.ghost is None else lesson.scenes[_scene_index(lesson, options.ghost, "--ghost")]
+    # Being told to end must clear up a half-written file, as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    work = export(
+        scene,
+        options.output,
+        size=options.size,
+        theme=options.theme or "light",
+        part=options.part,
+        ghost=ghost,
+        written_for=lesson.scenes[index],
+    )
+    for notice in with_progress(work, "Exporting", options.progress):
+        print(f"sgdviz: {notice}", file=sys.stderr)
+
+
+def _show(
+    scene: Scene, lesson: Lesson, lesson_path: Path | None, index: int, options: argparse.Namespace
+) -> int:
+    # Before any window appears, so that bad input ends in one line on the terminal that it came from.
+    plan = make_plan(scene, with_progress(load_problem(scene), "Reading"))
+
+    from sgdviz.window.app import run_window
+    from sgdviz.window.launch import Launch
+
+    asked = bool(options.file or options.settings or options.scene)
+    return run_window(
+        Launch(lesson, lesson_path, index, plan, options.size, options.theme, options.present, asked)
+    )

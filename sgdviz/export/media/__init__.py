@@ -1,0 +1,1 @@
+"""Pictures and films, drawn by the same plots as the window."""

@@ -1,0 +1,156 @@
+"""The window's own plots, laid out off screen at an export's size."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+from sgdviz.drawing.panel import Panel
+from sgdviz.drawing.theme import THEMES, Look
+from sgdviz.export.work import ExportError, Work
+from sgdviz.lessons.view_types import VIEWS
+from sgdviz.race.moment import Moment
+from sgdviz.race.race import Race
+from sgdviz.stage.landscape.panes import MarksItem
+from sgdviz.stage.landscape.view import Landscape
+from sgdviz.stage.stage import Stage
+
+T = TypeVar("T")
+
+# In design units, about what a plot has on the stage.
+_ROOM_OF_A_PLOT = 1000, 800
+
+
+class QueuedJobs:
+    """Keeps the plots' slow work until `run`, whose pauses let an export be cancelled in mid-job."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, tuple[Iterator[Any], Callable[[Any], None]]] = {}
+
+    def submit(self, kind: str, job: Iterator[T | None], deliver: Callable[[T], None]) -> None:
+        self._jobs[kind] = job, deliver
+
+    def cancel(self, kind: str) -> None:
+        self._jobs.pop(kind, None)
+
+    def clear(self) -> None:
+        self._jobs.clear()
+
+    def run(self) -> Iterator[None]:
+        while self._jobs:
+            kind, (job, deliver) = next(iter(self._jobs.items()))
+            try:
+                result = next(job)
+            except StopIteration:
+                del self._jobs[kind]
+            else:
+                if result is not None:
+                    deliver(result)
+                yield None
+
+
+class OffscreenStage:
+    def __init__(self, race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str) -> None:
+        self.race = race
+        self.size = size
+        self.theme = THEMES[theme]
+        self._jobs = QueuedJobs()
+        self._stage: Stage | None = None
+        self._landscape: Landscape | None = None
+        self._plots: list[Any] = []
+        if part == "stage":
+            self._stage = Stage(Look.fitting(theme, *size), self._jobs)
+            self._landscape = self._stage.landscape
+            self._plots.append(self._stage)
+        else:
+            scale = min(side / room for side, room in zip(size, _ROOM_OF_A_PLOT, strict=True))
+            look = Look(self.theme, scale)
+            view = VIEWS[race.plan.scene.view].load_widget()(look, self._jobs, None)
+            self._plots.append(view)
+            if part == "landscape":
+                # The view is not in the picture, but what it draws on the landscape is.
+                self._landscape = Landscape(look, self._jobs, None)
+                self._landscape.overlay = view.overlay
+                view.overlay_changed.connect(self._landscape.redraw)
+                self._plots.append(self._landscape)
+        if self._landscape and ghost:
+            self._landscape.ghosts = Moment(ghost, ghost.plan.clock.length)
+        for plot in self._plots:
+            plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            plot.setFixedSize(*size)
+            plot.show()
+
+    def move_to(self, position: float, playing: bool = False) -> Work[None]:
+        """Brings every plot to this position on the clock. Its progress is unknown, so it yields 0."""
+        moment = Moment(self.race, position, playing)
+        if self._stage:
+            self._stage.header.set_concluded(position >= moment.plan.stops_at, altered=False)
+        for plot in self._plots:
+            plot.display(moment)
+        for _ in self._jobs.run():
+            yield 0.0
+        if self._landscape:
+            self._landscape.finish()
+
+    def paint(self, painter: QPainter) -> None:
+        _paint(self._plots[-1], painter)
+
+    def image(self) -> QImage:
+        image = QImage(*self.size, QImage.Format.Format_RGB32)
+        if image.isNull():
+            raise ExportError(f"there is not enough memory for a picture of {self.size[0]}x{self.size[1]}")
+        with QPainter(image) as painter:
+            self.paint(painter)
+        return image
+
+    def close(self) -> None:
+        self._jobs.clear()
+        for plot in self._plots:
+            plot.hide()
+            plot.deleteLater()
+            # Left to the garbage collector, a widget could be destroyed on any thread.
+            QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)
+
+
+def _paint(widget: QWidget, painter: QPainter) -> None:
+    """QWidget.render would misplace the clipping in an SVG, and put a bitmap under the landscape."""
+    painter.save()
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    if isinstance(widget, Panel):
+        widget.paint_part(painter, QRegion(widget.rect()))
+    elif isinstance(widget, Landscape):
+        painter.fillRect(widget.rect(), QColor(widget.look.theme.card))
+        painter.scale(widget.look.scale, widget.look.scale)
+        # Not through the scene's own `render`, in which an exception can crash the process.
+        for item in widget.scene().items(Qt.SortOrder.AscendingOrder):
+            if isinstance(item, MarksItem):
+                painter.save()
+                item.draw(painter)
+                painter.restore()
+    elif isinstance(widget, QLabel):
+        painter.setFont(widget.font())
+        painter.setPen(widget.palette().windowText().color())
+        painter.drawText(widget.rect(), widget.alignment(), widget.text())
+    painter.restore()
+    for child in widget.children():
+        if isinstance(child, Panel | Landscape | QLabel) and not child.isHidden():
+            painter.save()
+            painter.translate(child.pos())
+            _paint(child, painter)
+            painter.restore()
+
+
+@contextmanager
+def open_offscreen(
+    race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str
+) -> Iterator[OffscreenStage]:
+    if QApplication.instance() is None:
+        QApplication(["sgdviz", "-platform", "offscreen"])
+    offscreen = OffscreenStage(race, ghost, size, theme, part)
+    try:
+        yield offscreen
+    finally:
+        offscreen.close()

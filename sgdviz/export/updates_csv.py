@@ -1,0 +1,72 @@
+"""Every update of every run, as CSV. No text of the user's goes into it, so none can become a formula."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+
+from sgdviz.core.batches import records_after
+from sgdviz.core.data import Floats
+from sgdviz.core.means import slices
+from sgdviz.export.work import Work, check_duration
+from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.stream import chunks_of_run
+
+_HEADINGS = ("run", "update", "records_read", "epoch", "w", "b", "cost", "path_length")
+_FILE_UNITS = ("w_file_units", "b_file_units")
+_ROW_SECONDS = 4e-6
+_SLICE_SECONDS = 0.03
+
+
+def write_updates(plan: Plan, draft: Path) -> Work[list[str]]:
+    objective = plan.problem.objective
+    cost_seconds = 0 if objective.cost_is_cheap else objective.n * objective.model.record_seconds
+    row_seconds = _ROW_SECONDS + cost_seconds
+    rows = sum(run.updates + 1 for run in plan.runs)
+    check_duration(plan.estimate_seconds() + rows * row_seconds)
+
+    notices, done = [], 0
+    # Without a byte-order mark Excel garbles the η in a name; other readers do better without one.
+    encoding = "utf-8" if all(run.name.isascii() for run in plan.runs) else "utf-8-sig"
+    with draft.open("w", encoding=encoding, newline="") as file:
+        file.write(",".join(_HEADINGS + (_FILE_UNITS if plan.problem.scaling else ())) + "\n")
+        for index, run in enumerate(plan.runs):
+            update = 0
+            for points, lengths in _path(plan, index):
+                for some in slices(len(points), max(1, int(_SLICE_SECONDS / row_seconds))):
+                    file.write(_rows(plan, run, update, points[some], lengths[some]))
+                    update += len(points[some])
+                    yield (done + update) / rows
+            if update <= run.updates:
+                notices.append(f"{run.name} diverged at update {update:,}, so its rows end before that.")
+            done += run.updates + 1
+    return notices
+
+
+def _path(plan: Plan, index: int) -> Iterator[tuple[Floats, Floats]]:
+    """Points and the path's length up to each, from the start on."""
+    lengths = np.zeros(1)
+    yield np.array([plan.start], dtype=np.float64), lengths
+    for part in chunks_of_run(plan, index):
+        lengths = lengths[-1] + np.cumsum(part.step_lengths)
+        yield part.chunk.points, lengths
+
+
+def _rows(plan: Plan, run: RunPlan, first: int, points: Floats, lengths: Floats) -> str:
+    problem = plan.problem
+    updates = np.arange(first, first + len(points))
+    read = records_after(problem.n, run.method, updates)
+    w, b = points.T
+    columns = [updates, read, read / problem.n, w, b, problem.objective.cost(w, b), lengths]
+    if problem.scaling:
+        columns += problem.scaling.to_file_units(w, b)
+    name = f'"{run.name}"' if "," in run.name else run.name
+    # Spelling a float is the dear part, and a run that has settled repeats the same ones.
+    cells = (
+        repeat(repr(column[0].item()), len(column))
+        if (column == column[0]).all()
+        else map(repr, column.tolist())
+        for column in columns
+    )
+    return "\n".join(map(",".join, zip(repeat(name), *cells))) + "\n"

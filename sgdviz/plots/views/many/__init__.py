@@ -1,3 +1,0 @@
-from sgdviz.plots.views.many.view import ManyView
-
-__all__ = ["ManyView"]

@@ -1,3 +1,0 @@
-from sgdviz.plots.views.map.view import MapView
-
-__all__ = ["MapView"]

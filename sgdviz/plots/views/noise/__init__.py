@@ -1,3 +1,0 @@
-from sgdviz.plots.views.noise.view import NoiseView
-
-__all__ = ["NoiseView"]

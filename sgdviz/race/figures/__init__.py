@@ -1,1 +1,0 @@
-"""What the side views show, computed without Qt."""

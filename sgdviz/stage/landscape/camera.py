@@ -1,0 +1,120 @@
+"""Decides what the landscape and its close-up show, and keeps both still while a control is held."""
+
+from contextlib import suppress
+from dataclasses import astuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from sgdviz.core.data import Floats, Point
+from sgdviz.drawing.axes import BOTTOM_MARGIN, left_margin
+from sgdviz.drawing.frame import Frame
+from sgdviz.lessons.scene import SETTINGS, SettingError
+from sgdviz.race.moment import Moment
+from sgdviz.race.region import Region, axis_stretch, healthy_points, valley_bottom, whole_race
+from sgdviz.stage.landscape.close_up import clearest_box, steady_region
+from sgdviz.stage.landscape.panes import frame_of, region_of
+
+_LEAST_MAGNIFICATION = 1.8
+_CELLS = 512
+
+
+class Camera:
+    def __init__(self) -> None:
+        self.main: Frame | None = None
+        self.close_up: Frame | None = None
+        self.paths: Floats = np.empty((0, 2))
+        """Points along the whole of the paths, in design units, for labels and the close-up to avoid."""
+        self.steered = False
+        self._region: Region | None = None
+        self._valley: Region | None = None
+        self._subject: object = None
+        self._state: object = None
+        self._ground: object = None
+        self._fitted_early = False
+
+    @property
+    def steered_bounds(self) -> tuple[float, ...] | None:
+        return astuple(self._region) if self.steered and self._region else None
+
+    def steer(self, region: Region) -> None:
+        """Zooming and panning stop where a scene could no longer hold the view as its bounds."""
+        self._state = None
+        with suppress(SettingError):
+            SETTINGS["bounds"].check(astuple(region))
+            self._region, self.steered = region, True
+
+    def refit(self) -> None:
+        self._region, self._valley, self.steered = None, None, False
+
+    def update(self, moment: Moment, area: QRectF) -> bool:
+        """Whether anything may have changed."""
+        race, plan = moment.race, moment.plan
+        if self._subject != (subject := (plan.problem, plan.scene.bounds)):
+            self._subject = subject
+            self.refit()
+        if self._state == (race, race.complete, moment.dragging, area, self._region):
+            return False
+        if (
+            moment.dragging
+            and self.main
+            and self._ground == (area, self._region)
+            and not self._buries(plan.start)
+        ):
+            self._state = None
+            return False
+        lost = self.main is not None and not region_of(self.main).holds(plan.start)
+        if self._region is None or (lost and not self.steered and not moment.dragging):
+            self._region, self._fitted_early = whole_race(race), not race.complete
+        elif self._fitted_early and race.complete:
+            self._fitted_early = False
+            if not (self.steered or moment.dragging or self._shows(whole := whole_race(race))):
+                self._region = whole
+        self._state = race, race.complete, moment.dragging, area, self._region
+
+        self._ground = area, self._region
+        stretch = axis_stretch(plan.problem)
+        self.main = self._main_frame(area, self._region, stretch)
+        self.paths = _filled_in(self.main.place(healthy_points(race, 0)))
+        if not (moment.dragging and self._valley):
+            valley = valley_bottom(race)
+            self._valley = valley and steady_region(valley, self._valley)
+        if self._valley is None or not plan.scene.close_up:
+            self.close_up = None
+            return True
+        vital = self.main.place(np.array([plan.start, self._valley.centre]))
+        box = clearest_box(self.main, self.paths, vital, self.close_up.box if self.close_up else None)
+        frame = frame_of(box, self._valley.filling(box.width(), box.height(), stretch))
+        self.close_up = frame if _scale(frame) >= _LEAST_MAGNIFICATION * _scale(self.main) else None
+        return True
+
+    def _shows(self, region: Region) -> bool:
+        return self.main is not None and region_of(self.main).covers(region)
+
+    def _buries(self, point: Point) -> bool:
+        return bool(self.main and self.close_up and self.close_up.box.contains(self.main.at(point)))
+
+    def _main_frame(self, area: QRectF, region: Region, stretch: float) -> Frame:
+        box = area.adjusted(0, 0, 0, -BOTTOM_MARGIN)
+        shown = frame_of(box, region.filling(box.width(), box.height(), stretch))
+        # In coarse steps, so that the plot does not shift under the pointer at every change of its ticks.
+        box.setLeft(area.left() + 24 * np.ceil((left_margin(shown.y, box.height()) + 2) / 24))
+        box.setWidth(max(box.width(), 10))
+        return frame_of(box, region.filling(box.width(), box.height(), stretch))
+
+
+def _scale(frame: Frame) -> float:
+    return frame.box.width() / (frame.x.high - frame.x.low)
+
+
+def _filled_in(points: Floats) -> Floats:
+    """Roughly one point for each small square that the paths cross, long steps included."""
+    steps = np.diff(points, axis=0)
+    between = [points[:-1] + share * steps for share in (0.25, 0.5, 0.75)]
+    # Points far off the plot matter to nothing on it.
+    cells = (
+        np.round(np.clip(np.concatenate([points, *between]), -64, 8 * _CELLS - 72) / 8).astype(np.int64) + 8
+    )
+    crossed = np.zeros((_CELLS, _CELLS), dtype=bool)
+    crossed[cells[:, 0], cells[:, 1]] = True
+    return np.column_stack([8.0 * cell - 64 for cell in np.divmod(np.flatnonzero(crossed), _CELLS)])

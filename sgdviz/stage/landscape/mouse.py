@@ -1,0 +1,45 @@
+"""The mouse on the landscape: the wheel zooms, a drag pans, and a click or its own drag moves the start."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+
+from sgdviz.race.region import Region
+
+
+class MouseArea(pg.ViewBox):  # type: ignore[misc]
+    start_moved = Signal(QPointF, bool)
+    """Where to, in design units, and whether it is still held."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.disableAutoRange()
+        self.handle = QRectF()
+        self._holding_start = False
+
+    @property
+    def region(self) -> Region:
+        (w_low, w_high), (b_low, b_high) = self.viewRange()
+        return Region(float(w_low), float(w_high), float(b_low), float(b_high))
+
+    def cover(self, box: QRectF, region: Region) -> None:
+        self.setGeometry(box)
+        self.setRange(xRange=(region.w_low, region.w_high), yRange=(region.b_low, region.b_high))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.start_moved.emit(event.scenePos(), False)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        # pyqtgraph's right-button drag would stretch one axis against the other.
+        if event.button() == Qt.MouseButton.RightButton:
+            return
+        if event.isStart():
+            self._holding_start = self.handle.contains(event.buttonDownScenePos())
+        if self._holding_start:
+            event.accept()
+            self.start_moved.emit(event.scenePos(), not event.isFinish())
+        else:
+            super().mouseDragEvent(event, axis)

@@ -1,0 +1,202 @@
+"""The landscape's pyqtgraph items. They work in design units, and repaint only where they change."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial, reduce
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from sgdviz.core.data import Floats
+from sgdviz.drawing.canvas import CachedLayer
+from sgdviz.drawing.frame import Axis, Frame
+from sgdviz.drawing.guard import guarded
+from sgdviz.drawing.marks import Mark
+from sgdviz.drawing.shapes import draw_outline, pen
+from sgdviz.drawing.theme import Theme
+from sgdviz.generators import finish, then_result
+from sgdviz.race.contours import COARSE, SHARP, Contours, trace_contours
+from sgdviz.race.jobs import Jobs
+from sgdviz.race.problem import Problem
+from sgdviz.race.race import Track
+from sgdviz.race.region import Region
+from sgdviz.stage.landscape.repaint_region import RepaintRegion
+from sgdviz.stage.landscape.rings import RingLabel, label_box, paint_rings, place_ring_labels
+from sgdviz.stage.landscape.trail import Stroke, Trail
+
+_MOST_PARTS = 8
+
+Drawing = tuple[Track, Stroke, int]
+"""A path, its stroke, and the update up to which it shows."""
+
+
+def frame_of(box: QRectF, region: Region) -> Frame:
+    return Frame(box, Axis(region.w_low, region.w_high), Axis(region.b_low, region.b_high))
+
+
+def region_of(frame: Frame) -> Region:
+    return Region(frame.x.low, frame.x.high, frame.y.low, frame.y.high)
+
+
+class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, repaint: RepaintRegion) -> None:
+        super().__init__()
+        self._repaint = repaint
+        self._box = QRectF()
+        self._marks: list[Mark] = []
+
+    def boundingRect(self) -> QRectF:
+        return self._box
+
+    def cover(self, box: QRectF) -> None:
+        if box != self._box:
+            self.prepareGeometryChange()
+            self._box = box
+
+    def set_marks(self, marks: list[Mark]) -> None:
+        for mark in set(marks) ^ set(self._marks):
+            self._repaint.add(mark.box)
+        self._marks = marks
+
+    @guarded
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark in self._marks:
+            if self._repaint.touches(mark.box):
+                mark.paint(painter)
+
+
+class Pane(MarksItem):
+    """Terrain, trails and marks in one frame: the landscape proper, or its close-up."""
+
+    def __init__(
+        self,
+        name: str,
+        ring_ratio: float,
+        border: float,
+        jobs: Jobs,
+        sharpened: Callable[[], None],
+        repaint: RepaintRegion,
+    ) -> None:
+        super().__init__(repaint)
+        self._job = f"contours of the {name}"
+        self._ring_ratio = ring_ratio
+        self._border = border
+        self._jobs = jobs
+        self._sharpened = sharpened
+        self._aim: tuple[Problem, Frame, Theme, float] | None = None
+        self._rings = CachedLayer()
+        self._trails: list[Trail] = []
+        self._unshown: list[QRectF] = []
+        self._labels: list[RingLabel] = []
+        self.contours: Contours | None = None
+
+    @property
+    def ring_label_boxes(self) -> list[QRectF]:
+        return [label_box(self.contours, label) for label in self._labels] if self.contours else []
+
+    def aim(self, problem: Problem, frame: Frame, theme: Theme, pixel: float) -> None:
+        before, self._aim = self._aim, (problem, frame, theme, pixel)
+        if self._aim == before:
+            return
+        self.cover(frame.box.adjusted(-self._border, -self._border, self._border, self._border))
+        self.update()
+        if before is None or (before[1].box, before[3]) != (frame.box, pixel):
+            self._trails = []
+        elif before[1] != frame:
+            for trail in self._trails:
+                trail.reframe(frame)
+        region = region_of(frame)
+        if before is None or (before[0], region_of(before[1])) != (problem, region):
+            cheap = problem.objective.cost_is_cheap
+            trace = partial(trace_contours, problem, region, self._ring_ratio)
+            self.contours, self._labels = finish(trace(SHARP if cheap else COARSE)), []
+            if cheap:
+                self._jobs.cancel(self._job)
+            else:
+                self._jobs.submit(self._job, then_result(trace(SHARP)), self._on_sharp)
+
+    def rest(self) -> None:
+        if self._aim is None:
+            return
+        self._jobs.cancel(self._job)
+        self._aim, self._trails, self._marks, self.contours = None, [], [], None
+        self.cover(QRectF())
+
+    def label_rings(self, paths: Floats, taken: list[QRectF]) -> None:
+        """Labels stay where they are for as long as nothing comes near them."""
+        assert self._aim is not None
+        assert self.contours is not None
+        spots = np.array([label[1:3] for label in self._labels]).reshape(-1, 1, 2)
+        crossed = (np.abs(spots - paths).max(axis=2) < 24).any()
+        if (
+            not self._labels
+            or crossed
+            or any(box.intersects(other) for box in self.ring_label_boxes for other in taken)
+        ):
+            self._labels = place_ring_labels(self._aim[1], self.contours, paths, taken)
+            self.update()
+
+    def set_drawings(self, drawings: list[Drawing]) -> None:
+        assert self._aim is not None
+        _, frame, _, pixel = self._aim
+        if len(drawings) < len(self._trails):
+            self.update()
+        self._trails[len(drawings) :] = []
+        self._trails += [
+            Trail(frame, pixel, track, stroke) for track, stroke, _ in drawings[len(self._trails) :]
+        ]
+        for trail, drawing in zip(self._trails, drawings, strict=True):
+            self._repaint.add(trail.follow(*drawing))
+
+    def refine(self, deadline: float) -> bool:
+        """Draw what is due, then thin what lies ahead. Every trail gets one turn. True when all is done."""
+        while behind := [trail for trail in self._trails if not trail.up_to_date]:
+            self._unshown += [trail.advance() for trail in behind]
+            if time.perf_counter() > deadline:
+                break
+        for trail in self._trails:
+            while not trail.scanned and time.perf_counter() < deadline < math.inf:
+                trail.scan()
+        return all(trail.up_to_date and (trail.scanned or deadline == math.inf) for trail in self._trails)
+
+    @property
+    def up_to_date(self) -> bool:
+        return all(trail.up_to_date for trail in self._trails)
+
+    def reveal(self) -> None:
+        """Have what `refine` has drawn put on the screen."""
+        parts, self._unshown = self._unshown, []
+        for part in parts if len(parts) <= _MOST_PARTS else [reduce(QRectF.united, parts)]:
+            self._repaint.add(part)
+
+    def draw(self, painter: QPainter) -> None:
+        if self._aim is None or (contours := self.contours) is None:
+            return
+        frame, theme = self._aim[1:3]
+        painter.save()
+        painter.setClipRect(frame.box, Qt.ClipOperation.IntersectClip)
+        self._rings.draw(
+            painter,
+            frame.box,
+            (contours, theme, tuple(self._labels)),
+            lambda inner: paint_rings(inner, theme, frame, contours, self._labels),
+            theme.summit,
+        )
+        for trail in self._trails:
+            trail.paint(painter)
+        super().draw(painter)
+        painter.restore()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        draw_outline(painter, frame.box, pen(theme.axis, self._border))
+
+    def _on_sharp(self, contours: Contours) -> None:
+        self.contours, self._labels = contours, []
+        self.update()
+        self._sharpened()

@@ -1,0 +1,100 @@
+"""One path on one plot, kept as an image that only ever gains the newest segments."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from sgdviz.core.data import Floats
+from sgdviz.drawing.canvas import Canvas
+from sgdviz.drawing.frame import Frame
+from sgdviz.drawing.shapes import draw_segments
+from sgdviz.drawing.sprites import is_raster
+from sgdviz.race.race import Track
+from sgdviz.stage.landscape.thinning import Thinner
+
+_PIXELS_PER_TURN = 20_000
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str
+    width: float
+    dot: float
+    opacity: float
+
+
+class Trail:
+    def __init__(self, frame: Frame, pixel: float, track: Track, stroke: Stroke) -> None:
+        self._frame = frame
+        self._canvas = Canvas(frame.box, pixel)
+        self._track = track
+        self._stroke = stroke
+        self._thinner = Thinner(frame)
+        self._update = 0
+        self._drawn = 0
+        self._inked = QRectF()
+
+    @property
+    def up_to_date(self) -> bool:
+        thinner = self._thinner
+        return thinner.scanned >= self._update and self._drawn == thinner.count_by(self._update)
+
+    @property
+    def scanned(self) -> bool:
+        return self._thinner.scanned == self._track.updates
+
+    def reframe(self, frame: Frame) -> None:
+        """Start again for other ranges in the same box. Wiping the image is cheaper than making one."""
+        self._frame, self._thinner = frame, Thinner(frame)
+        self._wipe()
+
+    def _wipe(self) -> QRectF:
+        erased, self._inked, self._drawn = self._inked, QRectF(), 0
+        self._canvas.erase(erased)
+        return erased
+
+    def follow(self, track: Track, stroke: Stroke, update: int) -> QRectF:
+        """Say what should be shown. Returns the part that looks different already."""
+        faded = stroke.opacity != self._stroke.opacity
+        stale = track is not self._track or replace(stroke, opacity=self._stroke.opacity) != self._stroke
+        if track is not self._track:
+            self._thinner = Thinner(self._frame)
+        self._track, self._stroke, self._update = track, stroke, update
+        if not stale and self._thinner.count_by(update) >= self._drawn:
+            return QRectF(self._inked) if faded else QRectF()
+        return self._wipe()
+
+    def scan(self) -> None:
+        self._thinner.scan(self._track.path)
+
+    def advance(self) -> QRectF:
+        """A millisecond or two of work towards what should be shown. Returns what it painted."""
+        thinner = self._thinner
+        if self._drawn == thinner.count_by(self._update) and thinner.scanned < self._update:
+            self.scan()
+        end = min(
+            thinner.count_by(self._update),
+            thinner.affordable(self._drawn, _PIXELS_PER_TURN / self._canvas.pixel),
+        )
+        segments, self._drawn = thinner.segments[self._drawn : end], end
+        if not len(segments):
+            return QRectF()
+        with self._canvas.painting() as painter:
+            self._paint_segments(painter, segments)
+        ends, reach = segments.reshape(-1, 2), self._stroke.dot / 2 + 2
+        painted = QRectF(QPointF(*ends.min(axis=0).tolist()), QPointF(*ends.max(axis=0).tolist()))
+        painted.adjust(-reach, -reach, reach, reach)
+        self._inked |= painted
+        return painted
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setOpacity(self._stroke.opacity)
+        if is_raster(painter):
+            self._canvas.show(painter, self._inked)
+        else:
+            self._paint_segments(painter, self._thinner.segments[: self._drawn])
+        painter.setOpacity(1)
+
+    def _paint_segments(self, painter: QPainter, segments: Floats) -> None:
+        draw_segments(painter, segments, self._stroke.colour, self._stroke.width, self._stroke.dot)

@@ -1,0 +1,249 @@
+"""The landscape as a widget."""
+
+import math
+import time
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QGraphicsScene, QWidget
+
+from sgdviz.drawing.frame import Frame
+from sgdviz.drawing.guard import guarded
+from sgdviz.drawing.marks import Mark
+from sgdviz.drawing.theme import Look
+from sgdviz.race import captions
+from sgdviz.race.jobs import Jobs
+from sgdviz.race.moment import Moment
+from sgdviz.race.region import Region
+from sgdviz.stage.landscape import annotations, symbols
+from sgdviz.stage.landscape.camera import Camera
+from sgdviz.stage.landscape.labels import HEIGHT, LabelPlacer, nearest_point
+from sgdviz.stage.landscape.margins import Margins
+from sgdviz.stage.landscape.momentum_arrows import MomentumArrows
+from sgdviz.stage.landscape.mouse import MouseArea
+from sgdviz.stage.landscape.panes import MarksItem, Pane, region_of
+from sgdviz.stage.landscape.repaint_region import RepaintRegion
+
+_FRAME_SLICE_SECONDS = 0.001
+_IDLE_SLICE_SECONDS = 0.005
+_REVEAL_SECONDS = 0.15
+_HANDLE_REACH = 26
+_READOUT_RECORDS = 50_000
+
+Overlay = Callable[[Frame], list[Mark]]
+
+
+class Landscape(pg.GraphicsView):  # type: ignore[misc]
+    start_moved = Signal(object, bool)
+    """The new start point, and whether it is still held."""
+    steered = Signal(bool)
+    """Whether the view has been moved by hand."""
+
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        self.look = look
+        self.camera = Camera()
+        self._moment: Moment | None = None
+        super().__init__(parent, background=None)
+        self.setAccessibleName("Loss landscape")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self._viewport = self.viewport()
+        self._viewport.setAutoFillBackground(False)
+        self._viewport.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.autoPixelRange = False
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.ghosts: Moment | None = None
+        self.overlay: Overlay = lambda frame: []
+        self.path_opacity = 1.0
+        self._repaint = RepaintRegion(self._viewport, look.scale)
+        self._arrows = MomentumArrows(jobs, self.redraw)
+        self._placer = LabelPlacer()
+        self._labelled: object = None
+        self._revealed = 0.0
+
+        self._backdrop, self._front = Margins(self._repaint), MarksItem(self._repaint)
+        self._main = Pane("landscape", 1.3, 1, jobs, self.redraw, self._repaint)
+        # With fewer rings and a bold border, so that it is not taken for a second valley.
+        self._close_up = Pane("close-up", 1.6, 3, jobs, self.redraw, self._repaint)
+        self._mouse = MouseArea()
+        for item in (self._backdrop, self._main, self._close_up, self._front, self._mouse):
+            self.addItem(item)
+        self._mouse.setZValue(1)
+        self._mouse.sigRangeChangedManually.connect(self._on_range_changed)
+        self._mouse.start_moved.connect(self._on_start_moved)
+        self.scene().sigMouseMoved.connect(self._on_pointer_moved)
+        self._refiner = QTimer(self, singleShot=True, interval=0)
+        self._refiner.timeout.connect(self._on_idle)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self.look.scale, self.height() / self.look.scale)
+
+    @property
+    def settled(self) -> bool:
+        return not self._refiner.isActive()
+
+    def set_look(self, look: Look) -> None:
+        self.look, self._repaint.scale = look, look.scale
+        self._viewport.update()
+
+    def display(self, moment: Moment) -> None:
+        self._moment = moment
+        self._arrows.follow(moment)
+        self.redraw()
+
+    def fit_view(self) -> None:
+        self.camera.refit()
+        self.redraw()
+
+    def zoom(self, factor: float) -> None:
+        """About the best fit if it is in view, since that is where the detail is."""
+        if self._moment is not None:
+            best, region = self._moment.plan.problem.best_fit, self._mouse.region
+            centre = (best.w, best.b) if best and region.holds((best.w, best.b)) else region.centre
+            self._mouse.scaleBy((factor, factor), QPointF(*centre))
+            self._on_range_changed()
+
+    def finish(self) -> None:
+        """Draw all that is due, however long it takes."""
+        self._refiner.stop()
+        for pane in (self._main, self._close_up):
+            pane.refine(math.inf)
+            pane.reveal()
+
+    def redraw(self) -> None:
+        if (moment := self._moment) is None or self.isHidden():
+            return
+        theme, problem = self.look.theme, moment.plan.problem
+        plot = self._backdrop.room(problem, self.area)
+        if plot.width() < 200 or plot.height() < 120:
+            return
+        before = self.camera.main
+        moved = self.camera.update(moment, plot)
+        main, close_up = self.camera.main, self.camera.close_up
+        assert main is not None
+        if self.range != self.area:
+            self.setRange(self.area, padding=0, disableAutoPixel=True)
+            self._front.cover(self.area)
+        if moved:
+            self._mouse.cover(main.box, region_of(main))
+            self.steered.emit(self.camera.steered)
+        self._mouse.handle = symbols.around(main.at(moment.plan.start), _HANDLE_REACH)
+        if main != before:
+            self._placer.forget()
+            self._front.set_marks([])
+        self._backdrop.aim(main, theme)
+
+        pixel = self.look.scale * self.devicePixelRatioF()
+        drawings = annotations.drawings(theme, moment, self.ghosts, self.path_opacity)
+        for pane, frame in ((self._main, main), (self._close_up, close_up)):
+            if frame is None:
+                pane.rest()
+            else:
+                pane.aim(problem, frame, theme, pixel)
+                pane.set_drawings(drawings)
+        self._annotate_panes(moment, main, close_up)
+        self._refine(_FRAME_SLICE_SECONDS, reveal=True)
+
+    def _annotate_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
+        theme = self.look.theme
+        below, fixed = [], []
+        if close_up is not None:
+            corners = (main.at((close_up.x.low, close_up.y.high)), main.at((close_up.x.high, close_up.y.low)))
+            below.append(symbols.outline_mark(theme, QRectF(*corners) & main.box.adjusted(-9, -9, 9, 9)))
+            fixed = [close_up.box.adjusted(-4, -4, 4, 4), below[0].box]
+            width = symbols.label_width("close-up")
+            title = QRectF(close_up.box.right() - width - 5, close_up.box.top() + 5, width, HEIGHT)
+            marks = [*self.overlay(close_up), *annotations.point_marks(theme, close_up, moment)]
+            self._close_up.set_marks([*marks, symbols.label_mark(theme, "close-up", theme.muted, title)])
+        labelled = (self._main.contours, main, close_up, moment.race)
+        if labelled != self._labelled and not (moment.dragging and self._main.ring_label_boxes):
+            self._labelled = labelled
+            self._main.label_rings(self.camera.paths, fixed)
+        points = annotations.point_marks(theme, main, moment)
+        overlay = self.overlay(main) or self._arrows.marks(theme, main)
+        taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
+        taken += [mark.box for mark in overlay if mark.repels_labels]
+        leaders, names = annotations.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)
+        self._main.set_marks([*below, *overlay, *leaders, *points, *names])
+
+    @Slot()
+    def _on_idle(self) -> None:
+        """Showing a partial trail costs more than drawing it, so that is done only now and then."""
+        playing = self._moment is not None and self._moment.playing
+        due = not playing and time.perf_counter() > self._revealed + _REVEAL_SECONDS
+        self._refine(_FRAME_SLICE_SECONDS if playing else _IDLE_SLICE_SECONDS, reveal=due)
+
+    def _refine(self, seconds: float, reveal: bool) -> None:
+        done = []
+        for pane in (self._main, self._close_up):
+            done.append(pane.refine(time.perf_counter() + seconds))
+            if reveal or pane.up_to_date:
+                pane.reveal()
+        if reveal:
+            self._revealed = time.perf_counter()
+        if all(done):
+            self._refiner.stop()
+        else:
+            self._refiner.start()
+
+    def _frame_at(self, spot: QPointF) -> Frame | None:
+        frames = (self.camera.close_up, self.camera.main)
+        return next((frame for frame in frames if frame and frame.box.contains(spot)), None)
+
+    @Slot()
+    def _on_range_changed(self) -> None:
+        region: Region = self._mouse.region
+        self.camera.steer(region)
+        self.redraw()
+
+    @Slot(QPointF, bool)
+    def _on_start_moved(self, spot: QPointF, held: bool) -> None:
+        if (main := self.camera.main) is None or self._moment is None:
+            return
+        # A drag passes under the close-up, whereas a click on it means the point that it shows there.
+        frame = main if held or self._moment.dragging else self._frame_at(spot) or main
+        self.start_moved.emit(frame.round_data_at(nearest_point(frame.box, spot)), held)
+
+    @Slot(object)
+    def _on_pointer_moved(self, spot: QPointF) -> None:
+        frame = self._frame_at(spot)
+        on_handle = self._mouse.handle.contains(spot)
+        if on_handle:
+            self._viewport.setCursor(Qt.CursorShape.OpenHandCursor)
+        else:
+            self._viewport.unsetCursor()
+        if frame is None or self._moment is None:
+            self._front.set_marks([])
+            return
+        theme = self.look.theme
+        text = captions.readout(self._moment.plan.problem, *frame.round_data_at(spot), _READOUT_RECORDS)
+        width = symbols.label_width(text)
+        left = max(min(spot.x() + 18, self.area.right() - width - 4), 0)
+        box = QRectF(left, spot.y() + 22, width, HEIGHT)
+        self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._repaint.painting = event.region()
+        super().paintEvent(event)
+        self._repaint.painting = None
+
+    @guarded
+    def drawBackground(self, painter: QPainter, part: QRectF) -> None:
+        """The backdrop and the terrain cover every pixel, once there is a race to show."""
+        if not self._backdrop.fills(self.area):
+            painter.fillRect(part, QColor(self.look.theme.card))
+
+    @guarded
+    def updateMatrix(self, propagate: bool = True) -> None:
+        super().updateMatrix(propagate)
+        # Qt's fitInView leaves a margin of two pixels, at which every cached image would be resampled.
+        self.setTransform(QTransform.fromScale(self.look.scale, self.look.scale))
+
+    @guarded
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._front.set_marks([])

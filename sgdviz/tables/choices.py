@@ -1,0 +1,70 @@
+"""Sensible first choices of x and y, judged from a table's names and first rows."""
+
+import re
+from typing import NamedTuple
+
+from sgdviz.tables.cells import is_missing
+
+_IDENTIFIER = re.compile(
+    r"(?i:|#|id|idx|index|no\.?|nr\.?|s\.? ?no\.?|row ?(names?|number)?|unnamed: 0|.*[ _.]id)|.*[a-z](Id|ID)"
+)
+_CALENDAR = re.compile(r"year|month|day|date")
+_OUTCOME = re.compile(r"y|target|label|class|outcome|response")
+
+
+class Profile(NamedTuple):
+    name: str
+    numeric: bool
+    two_labels: bool
+    constant: bool
+    identifies: bool
+    counts_up: bool
+
+
+def profile(name: str | None, cells: list[str], numeric: bool) -> Profile:
+    """`name` is None in a table without a header."""
+    cells = [cell.strip().casefold() for cell in cells]
+    different = len([cell for cell in set(cells) if not is_missing(cell)])
+    return Profile(
+        (name or "").casefold(),
+        numeric,
+        two_labels=different == 2 < len(cells),
+        constant=different < 2,
+        identifies=name is not None and _IDENTIFIER.fullmatch(name) is not None,
+        counts_up=any(all(cell == str(count) for count, cell in enumerate(cells, start)) for start in (0, 1)),
+    )
+
+
+def first_choices(profiles: dict[int, Profile], x: int | None, y: int | None) -> tuple[int, int]:
+    """Fills in whichever is None: the first column that suits x, and the last that suits y."""
+    # 1, 2, 3 may be the hours of a worked example, so it is passed over only where others can stand in.
+    spare = sum(column.numeric or column.two_labels for column in profiles.values()) > 2
+
+    def as_x(index: int) -> tuple[bool, ...]:
+        column = profiles[index]
+        return (
+            not column.numeric,
+            column.name != "x",
+            spare and column.identifies,
+            column.constant,
+            _OUTCOME.fullmatch(column.name) is not None,
+            spare and column.counts_up,
+            spare and column.two_labels,
+        )
+
+    def as_y(index: int) -> tuple[bool, ...]:
+        column = profiles[index]
+        return (
+            not (column.numeric or column.two_labels),
+            _OUTCOME.fullmatch(column.name) is None,
+            column.identifies,
+            column.constant,
+            _CALENDAR.fullmatch(column.name) is not None,
+            column.counts_up,
+        )
+
+    if x is None:
+        x = min((index for index in profiles if index != y), key=as_x)
+    if y is None:
+        y = min((index for index in reversed(profiles) if index != x), key=as_y)
+    return x, y

@@ -1,0 +1,98 @@
+"""An opened table: its columns' names, a preview, and the choice of x and y."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from sgdviz.tables.choices import Profile, first_choices, profile
+from sgdviz.tables.columns import TableError, quoted
+from sgdviz.tables.layout import Layout, is_blank
+from sgdviz.tables.sources import Row, Sheet, Text
+from sgdviz.tables.steps import Refusal
+
+PREVIEW_ROWS = 50
+MOST_NAMES_LISTED = 40
+MOST_COLUMNS_WEIGHED = 200
+
+
+class Table:
+    def __init__(
+        self,
+        name: str,
+        path: Path | None,
+        source: Text | Sheet,
+        layout: Layout,
+        sample: list[Row],
+        shown: list[Row],
+        sheets: tuple[str, ...] = (),
+        sheet: str | None = None,
+    ) -> None:
+        self.name, self.path, self.sheets, self.sheet = name, path, sheets, sheet
+        self.source, self.layout = source, layout
+        self.sample = [row for row in self._body(sample) if len(row.cells) == layout.width]
+        self.headers = _headers(layout)
+        self.preview = tuple(
+            tuple(row.cells[index].strip() if index < len(row.cells) else "" for index in layout.columns)
+            for row in self._body(shown)[:PREVIEW_ROWS]
+        )
+        if len(self.headers) < 2:
+            raise Refusal("it has one column only; x and y need a column each")
+
+    def choose(self, x: str | None, y: str | None) -> tuple[int, int]:
+        """The indices of the columns given by name or by number from 1. None leaves the choice open."""
+        try:
+            x_index = None if x is None else find_named(x, self.headers, "column")
+            y_index = None if y is None else find_named(y, self.headers, "column")
+        except Refusal as refusal:
+            raise TableError.about(self.name, str(refusal)) from None
+        if x_index is None or y_index is None:
+            x_index, y_index = first_choices(self._profiles, x_index, y_index)
+        return x_index, y_index
+
+    def _body(self, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if row.line >= self.layout.first_line and not is_blank(row.cells)]
+
+    @cached_property
+    def _profiles(self) -> dict[int, Profile]:
+        layout, last = self.layout, len(self.headers) - 1
+        return {
+            index: profile(
+                layout.names[place] if layout.names else None,
+                [row.cells[place] for row in self.sample],
+                place in layout.numeric,
+            )
+            for index, place in enumerate(layout.columns)
+            if index < MOST_COLUMNS_WEIGHED or index == last
+        }
+
+
+def find_named(wanted: str, names: Sequence[str], what: str) -> int:
+    """The index of a column or a sheet, given its number from 1 or its name."""
+    if re.fullmatch(r"[0-9]{1,9}", wanted.strip()) and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    if wanted in names:
+        return names.index(wanted)
+    matches = [index for index, name in enumerate(names) if _folded(name) == _folded(wanted)]
+    if len(matches) == 1:
+        return matches[0]
+    listed = matches or range(len(names))
+    there = ", ".join(f"{index + 1} {quoted(names[index])}" for index in listed[:MOST_NAMES_LISTED])
+    there += f" and {len(listed) - MOST_NAMES_LISTED:,} more" * (len(listed) > MOST_NAMES_LISTED)
+    raise Refusal(
+        f"there is {'more than one' if matches else 'no'} {what} {quoted(wanted)}; choose from {there}"
+    )
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def _headers(layout: Layout) -> tuple[str, ...]:
+    names = [layout.names[index] if layout.names else "" for index in layout.columns]
+    uses = Counter(names)
+    return tuple(
+        f"column {number}" if not name else name if uses[name] == 1 else f"{name} (column {number})"
+        for number, name in enumerate(names, 1)
+    )

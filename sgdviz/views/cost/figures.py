@@ -1,0 +1,202 @@
+"""Each run's cost along the clock, in few enough points to draw."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sgdviz.core.data import Floats, Ints
+from sgdviz.core.objective import Objective
+from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.problem import Problem
+from sgdviz.race.race import Race, Track
+
+MOST_MEASURED = 2_000
+MOST_RECORDS = 20_000
+_COLUMNS = 250
+_CHEAP_UPDATES_A_TURN = 262_144
+_RECORDS_A_TURN = 500_000
+_TURNS_A_DELIVERY = 8
+_QUICK_UPDATES = 3_000
+# Leaves room to add costs up and to pad an axis.
+_HUGE = 1e280
+
+
+def clock_range(plan: Plan) -> tuple[float, float]:
+    """A log axis has no zero, so it begins a little before the first update."""
+    if not plan.timeline.logarithmic:
+        return 0.0, plan.clock.length
+    first = min(float(plan.clock.position_after(run.method, 1)) for run in plan.runs)
+    return 0.7 * first, plan.clock.length
+
+
+def sample_size(problem: Problem) -> int | None:
+    """How many records the costs rest on, if not on all."""
+    return MOST_RECORDS if not problem.objective.cost_is_cheap and problem.n > MOST_RECORDS else None
+
+
+def skips_updates(plan: Plan) -> bool:
+    return not plan.problem.objective.cost_is_cheap and plan.timeline.updates > MOST_MEASURED
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One entry for each update from the start on, or for each column of the plot where they crowd."""
+
+    positions: Floats
+    """Of the entry's last update."""
+    lasts: Floats
+    means: Floats
+    lows: Floats
+    highs: Floats
+    reach: float
+    """How far along the clock the curve is known, or where the run diverged."""
+    wild: bool
+    """The run diverges or is unstable, so that its costs have no useful top."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    plan: Plan
+    runs: tuple[Curve, ...]
+    settled: bool
+    """Nothing more comes until more of the race is recorded."""
+
+
+class _Meter:
+    """The cost over all records, or an estimate of it where that would take too long."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+
+    @cached_property
+    def _sample(self) -> Objective:
+        return self._problem.objective.sample(MOST_RECORDS)
+
+    def costs(self, points: Floats) -> Floats:
+        problem, best = self._problem, self._problem.best_fit
+        w: Floats = points[:, 0]
+        b: Floats = points[:, 1]
+        if sample_size(problem) is None:
+            return problem.objective.cost(w, b)
+        costs = self._sample.cost(w, b)
+        if best is None:
+            return costs
+        # The sample has a level and a slope of its own at the best fit, which would swamp a small excess.
+        by_w, by_b = self._sample.gradient(best.w, best.b)
+        same_valley = problem.objective.model.convex | (np.abs(w - best.w) * problem.x_size < 0.5)
+        tilt = np.where(same_valley, by_w * (w - best.w) + by_b * (b - best.b), 0)
+        return np.maximum(costs - self._sample.cost(best.w, best.b) - tilt, 0) + best.cost
+
+
+class _RunTracer:
+    def __init__(self, plan: Plan, run: RunPlan, track: Track) -> None:
+        self._plan, self._run, self._track = plan, run, track
+        columns = len(self._column_starts)
+        self._counts, self._updates = np.zeros((2, columns), dtype=np.int64)
+        self._sums, self._lasts, self._highs = np.zeros((3, columns))
+        self._lows = np.full(columns, np.inf)
+        self.traced = -1
+
+    @property
+    def behind(self) -> bool:
+        return self.traced < self._track.updates
+
+    def advance(self, meter: _Meter) -> None:
+        path = self._track.path
+        first, last = self.traced + 1, len(path) - 1
+        if self._plan.problem.objective.cost_is_cheap:
+            last = min(last, self.traced + _CHEAP_UPDATES_A_TURN)
+            updates, points = np.arange(first, last + 1), path[first : last + 1]
+        else:
+            room = _RECORDS_A_TURN // min(self._plan.problem.n, MOST_RECORDS)
+            updates = self._measured[(self._measured >= first) & (self._measured <= last)]
+            if len(updates) > room:
+                updates, last = updates[:room], int(updates[room - 1])
+            points = path[updates]
+        if len(updates):
+            self._add(updates, np.minimum(meter.costs(points), _HUGE))
+        self.traced = last
+
+    def _add(self, updates: Ints, costs: Floats) -> None:
+        edges = updates.searchsorted(np.append(self._column_starts, updates[-1] + 1))
+        columns = np.flatnonzero(np.diff(edges) > 0)
+        starts, ends = edges[columns], edges[columns + 1]
+        self._counts[columns] += ends - starts
+        self._sums[columns] += np.add.reduceat(costs, starts)
+        self._lows[columns] = np.minimum(self._lows[columns], np.minimum.reduceat(costs, starts))
+        self._highs[columns] = np.maximum(self._highs[columns], np.maximum.reduceat(costs, starts))
+        self._updates[columns], self._lasts[columns] = updates[ends - 1], costs[ends - 1]
+
+    def curve(self) -> Curve:
+        clock, run, track = self._plan.clock, self._run, self._track
+        diverged = track.diverged_at is not None
+        reach = float(clock.position_after(run.method, self.traced))
+        if self.traced == run.updates:
+            reach = clock.length
+        unstable = run.stability_limit is not None and run.method.lr > run.stability_limit
+        used = self._counts > 0
+        positions = np.asarray(clock.position_after(run.method, self._updates[used]), dtype=float)
+        means = self._sums[used] / self._counts[used]
+        lasts, lows, highs = self._lasts[used], self._lows[used], self._highs[used]
+        return Curve(positions, lasts, means, lows, highs, reach, diverged or unstable)
+
+    @cached_property
+    def _measured(self) -> Ints:
+        """Every update at first, where a log axis spreads them out, and then ever fewer."""
+        count = self._run.updates
+        if count <= MOST_MEASURED:
+            return np.arange(count + 1)
+        # Solves for the rate of growth at which the first gap is one update.
+        growth = 1.0
+        for _ in range(20):
+            growth = math.log1p(count * growth / MOST_MEASURED)
+        spread = np.expm1(np.linspace(0, growth, MOST_MEASURED))
+        return np.unique(np.rint(spread * (count / spread[-1])).astype(np.int64))
+
+    @cached_property
+    def _column_starts(self) -> Ints:
+        """The update with which each column begins. They are equally wide on a log axis."""
+        count = self._run.updates
+        if not self._plan.timeline.logarithmic or not count:
+            return np.arange(count + 1)
+        low, high = clock_range(self._plan)
+        columns = math.ceil(_COLUMNS * math.log(count + 1) / math.log(high / low))
+        starts = np.geomspace(1, count + 1, columns + 1)[:-1]
+        return np.unique(np.append(0, np.rint(starts)).astype(np.int64))
+
+
+class CostTracer:
+    """Follows a race while it is recorded: each `trace` goes on from where the last one stopped."""
+
+    def __init__(self, race: Race) -> None:
+        self._plan = race.plan
+        self.tracks = race.tracks
+        self._meter = _Meter(race.plan.problem)
+        self._runs = [_RunTracer(race.plan, *run) for run in zip(race.plan.runs, race.tracks, strict=True)]
+
+    @property
+    def quick(self) -> bool:
+        """Whether tracing takes less than handing it to the worker would."""
+        return self._plan.problem.objective.cost_is_cheap and self._plan.timeline.updates <= _QUICK_UPDATES
+
+    @property
+    def behind(self) -> bool:
+        return any(run.behind for run in self._runs)
+
+    def trace(self) -> Iterator[Curves | None]:
+        turns = 0
+        while behind := [run for run in self._runs if run.behind]:
+            for run in behind:
+                run.advance(self._meter)
+                yield None
+            turns += len(behind)
+            if turns >= _TURNS_A_DELIVERY and self.behind:
+                turns = 0
+                yield self._curves(settled=False)
+        yield self._curves(settled=True)
+
+    def _curves(self, settled: bool) -> Curves:
+        return Curves(self._plan, tuple(run.curve() for run in self._runs), settled)

@@ -1,0 +1,12 @@
+"""Fit: the data, each run's line, and the records from which its latest update was made."""
+
+from sgdviz.lessons.view_types import ViewType
+
+
+def _load_widget() -> type:
+    from sgdviz.views.fit.view import FitView
+
+    return FitView
+
+
+VIEW = ViewType("fit", "Fit", _load_widget)

@@ -1,0 +1,153 @@
+"""The records from which each run's latest update was made, and that update's place in its epoch."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sgdviz.core.batches import BatchReplay, records_after, updates_per_epoch
+from sgdviz.core.data import Floats, Ints
+from sgdviz.core.method import Method
+from sgdviz.race.moment import Moment
+from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.problem import Problem
+from sgdviz.race.race import Track
+from sgdviz.views.fit.figures.arithmetic import Update, update_of
+from sgdviz.views.fit.figures.scatter import records_at
+
+MOST_MARKED = 1_000
+MOST_LISTED = 100
+_FEW = 10
+# Drawing a batch again keeps its epoch's whole order, at eight bytes a record.
+_MOST_RECORDS_FOR_ALL_RUNS = 2_000_000
+_QUICK_RECORDS = 2_000
+_QUICK_READS = 50_000
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """Where a run's latest update lies in its epoch. Batch 0 is before the first update."""
+
+    number: int
+    batch: int
+    batches: int
+    begin: float
+    end: float
+    """The batch's two ends, as shares of the epoch."""
+
+    @classmethod
+    def of(cls, n: int, method: Method, update: int) -> "Epoch":
+        batches = updates_per_epoch(n, method)
+        if not update:
+            return cls(1, 0, batches, 0, 0)
+        before, after = (records_after(n, method, each) for each in (update - 1, update))
+        done = (after - 1) // n
+        return cls(done + 1, (update - 1) % batches + 1, batches, max(before / n - done, 0), after / n - done)
+
+
+@dataclass(frozen=True)
+class WantedRun:
+    run: RunPlan
+    track: Track
+    update: int
+    selected: bool
+    worked: bool
+
+
+@dataclass(frozen=True)
+class BatchRequest:
+    problem: Problem
+    runs: tuple[WantedRun, ...]
+
+    @classmethod
+    def at(cls, moment: Moment) -> "BatchRequest":
+        """About the selected run, and any run whose batch is too small to clutter."""
+        plan, paused = moment.plan, moment.still
+        moved = [] if moment.asking else [run for run in moment.drawn if moment.standings[run].update]
+        marked = [run for run in moved if run == plan.selected or _is_marked_too(plan, plan.runs[run])]
+        wanted = (
+            WantedRun(
+                plan.runs[run],
+                moment.race.tracks[run],
+                moment.standings[run].update,
+                selected=run == plan.selected,
+                worked=paused and run == plan.selected,
+            )
+            for run in marked
+        )
+        return cls(plan.problem, tuple(wanted))
+
+    @property
+    def quick(self) -> bool:
+        """Whether answering takes less than handing it to the worker would."""
+        n = self.problem.n
+        return n <= _QUICK_RECORDS and all(
+            each.run.method.batch_size == n or each.run.method.batch_size * each.run.updates <= _QUICK_READS
+            for each in self.runs
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    run: RunPlan
+    records: Floats
+    """Rows of x and y in the file's units: the whole batch, or an even share of a very large one."""
+
+
+@dataclass(eq=False)
+class CurrentBatches:
+    problem: Problem
+    marked: list[Marked] = field(default_factory=list)
+    order: Floats | None = None
+    """On small data, the x of the selected run's records in this epoch's order, as far as the run goes."""
+    update: Update | None = None
+    """The selected run's."""
+
+
+def marking_stride(batch_size: int) -> int:
+    """One record in so many is marked."""
+    return -(-batch_size // MOST_MARKED)
+
+
+class BatchReader:
+    """Keeps each run's latest draw, so that the next update's batch costs nothing."""
+
+    def __init__(self) -> None:
+        self._replays: dict[Track, BatchReplay] = {}
+
+    def forget(self) -> None:
+        self._replays = {}
+
+    def answer(self, request: BatchRequest) -> CurrentBatches:
+        problem = request.problem
+        self._replays = replays = {
+            each.track: self._replays.get(each.track) or BatchReplay(problem.n, each.run.method)
+            for each in request.runs
+        }
+        answer = CurrentBatches(problem)
+        for each in request.runs:
+            method, replay = each.run.method, replays[each.track]
+            batch = replay.batch(each.track.chunk_of(each.update), each.update)
+            if batch is not None:
+                marked = Marked(each.run, records_at(problem, batch[:: marking_stride(method.batch_size)]))
+                answer.marked.append(marked)
+                if each.selected and problem.n <= MOST_LISTED and method.sampling != "replace":
+                    answer.order = records_at(problem, _epoch_order(problem.n, each, replay))[:, 0]
+            if each.worked:
+                answer.update = update_of(problem, each.run, each.track, each.update, batch)
+        answer.marked.sort(key=lambda marked: -len(marked.records))
+        return answer
+
+
+def _is_marked_too(plan: Plan, run: RunPlan) -> bool:
+    """Runs of one batch size share a seed and so their records, and would hide the selected run's markers."""
+    n, size, selected = plan.problem.n, run.method.batch_size, plan.runs[plan.selected]
+    hides = selected.visible and selected.method.batch_size == size
+    return size <= min(_FEW, n // _FEW) and n <= _MOST_RECORDS_FOR_ALL_RUNS and not hides
+
+
+def _epoch_order(n: int, wanted: WantedRun, replay: BatchReplay) -> Ints:
+    epoch, chunk = Epoch.of(n, wanted.run.method, wanted.update), wanted.track.chunk_of(wanted.update)
+    first = wanted.update - epoch.batch + 1
+    updates = range(first, min(first + epoch.batches, wanted.run.updates + 1))
+    batches = (replay.batch(chunk, update) for update in updates)
+    return np.concatenate([batch for batch in batches if batch is not None])

@@ -1,0 +1,132 @@
+"""The Fit view as a widget."""
+
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.drawing.axes import draw_axis_lines, paint_axes
+from sgdviz.drawing.canvas import CachedLayer
+from sgdviz.drawing.text import CENTRE, write
+from sgdviz.drawing.theme import Look
+from sgdviz.generators import finish, then_result
+from sgdviz.race.jobs import Jobs, LatestCall
+from sgdviz.race.moment import Moment
+from sgdviz.views.fit.epoch_strip import bar_box, paint_order, paint_strip
+from sgdviz.views.fit.figures.batches import BatchReader, BatchRequest, CurrentBatches, Epoch
+from sgdviz.views.fit.figures.scatter import MOST_DOTS, Scatter, scatter_of
+from sgdviz.views.fit.layout import Layout, lay_out, layout_key
+from sgdviz.views.fit.lines import paint_lines
+from sgdviz.views.fit.records import paint_batch, paint_scatter
+from sgdviz.views.fit.worked_update import paint_worked_update
+from sgdviz.views.side_view import SideView
+
+_SCATTER_JOB = "view"
+# More markers than this would bury the lines, and go below them.
+_MOST_ABOVE_LINES = 100
+
+
+class FitView(SideView):
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        super().__init__(look, jobs, parent)
+        self._reader = BatchReader()
+        self._latest = LatestCall(jobs, "view: batch", self._reader.answer, self._on_answer)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._moment: Moment | None = None
+        self._request: BatchRequest | None = None
+        self._layout: tuple[object, Layout] | None = None
+        self._backdrop = CachedLayer()
+        self.scatter: Scatter | None = None
+        self.answer: CurrentBatches | None = None
+
+    def rest(self) -> None:
+        self.jobs.cancel(_SCATTER_JOB)
+        self._latest.cancel()
+        self._reader.forget()
+        self._forget()
+
+    def display(self, moment: Moment) -> None:
+        before, self._moment = self._moment, moment
+        problem = moment.plan.problem
+        if before is None or before.plan.problem is not problem:
+            self.answer = None
+            if problem.n <= MOST_DOTS:
+                self.jobs.cancel(_SCATTER_JOB)
+                self.scatter = finish(scatter_of(problem))
+            else:
+                self.jobs.submit(_SCATTER_JOB, then_result(scatter_of(problem)), self._on_scatter)
+        request = BatchRequest.at(moment)
+        if request != self._request:
+            self._request = request
+            if request.quick:
+                self._latest.cancel()
+                self.answer = self._reader.answer(request)
+            else:
+                self._latest.ask(request)
+        if before is None or _appearance(before) != _appearance(moment):
+            self.update()
+
+    @property
+    def parts(self) -> Layout:
+        assert self._moment is not None
+        assert self.scatter is not None
+        key = self.scatter, layout_key(self._moment.plan, self.area)
+        if self._layout is None or self._layout[0] != key:
+            self._layout = key, lay_out(self.scatter, self._moment.plan, self.area)
+        return self._layout[1]
+
+    def paint(self, painter: QPainter) -> None:
+        moment, scatter, theme, area = self._moment, self.scatter, self.theme, self.area
+        if moment is None or scatter is None or area.width() < 400 or area.height() < 120:
+            return
+        parts, selected, n = self.parts, moment.selected, moment.plan.problem.n
+        run, update = selected.run, 0 if moment.asking else selected.update
+        whole = run.style if run.visible and update and run.method.batch_size == n else None
+        self._backdrop.draw(
+            painter,
+            area,
+            (scatter, parts, theme, whole),
+            lambda inner: self._paint_backdrop(inner, scatter, parts, whole),
+            theme.card,
+        )
+        paint_strip(painter, theme, parts.strip, n, run, update, moment.asking)
+        # Until the new data is ready the old stays, but the new runs do not belong on it.
+        if scatter.problem is not moment.plan.problem:
+            return
+        answer = self.answer if self.answer and not moment.asking else CurrentBatches(scatter.problem)
+        crowds = [each for each in answer.marked if len(each.records) > _MOST_ABOVE_LINES]
+        for marked in crowds:
+            paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
+        standings = [moment.standings[index] for index in moment.drawn]
+        paint_lines(
+            painter, theme, parts.frame, scatter, [(each.run.style, each.point) for each in standings]
+        )
+        for marked in answer.marked[len(crowds) :]:
+            paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
+        if answer.order is not None:
+            bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
+            paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
+        if answer.update and parts.working and moment.still:
+            paint_worked_update(painter, theme, answer.update, parts.working, area)
+
+    def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, style: int | None) -> None:
+        theme, problem, box = self.theme, scatter.problem, parts.frame.box
+        paint_axes(painter, theme, parts.frame, self.area, parts.x_title, problem.y_name, None, parts.y_ticks)
+        if not (parts.x_title or problem.columns):
+            write(painter, problem.x_name, box.right() + 16, box.bottom() - 4, theme.text, CENTRE)
+        draw_axis_lines(painter, theme, box)
+        paint_scatter(painter, theme, parts.frame, scatter, style)
+
+    def _on_scatter(self, scatter: Scatter) -> None:
+        self.scatter = scatter
+        self.update()
+
+    def _on_answer(self, request: BatchRequest, answer: CurrentBatches) -> None:
+        if self._moment is None or request.problem is not self._moment.plan.problem:
+            return
+        self.answer = answer
+        self.update()
+
+
+def _appearance(moment: Moment) -> tuple[object, ...]:
+    return moment.race, moment.still, moment.asking, [each.update for each in moment.standings]

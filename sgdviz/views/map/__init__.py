@@ -1,0 +1,12 @@
+"""Map: which pairs of learning rate and batch size work."""
+
+from sgdviz.lessons.view_types import ViewType
+
+
+def _load_widget() -> type:
+    from sgdviz.views.map.view import MapView
+
+    return MapView
+
+
+VIEW = ViewType("map", "Map", _load_widget)

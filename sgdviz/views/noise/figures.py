@@ -1,0 +1,117 @@
+"""Noise: the gradients of many batches at one point."""
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sgdviz.core.data import Floats, Point
+from sgdviz.core.means import slices
+from sgdviz.core.models.line import Line
+from sgdviz.core.noise import draw_gradients
+from sgdviz.core.objective import Objective
+from sgdviz.race.numbers import significant, tidy
+
+TABLE_SIZES = (1, 10, 100, 1_000)
+SIZES = (1, 3, 10, 30, 100, 300, 1_000)
+DRAWS = 2_000
+DRAWS_IN_MOTION = 200
+"""While the point moves, so that the figures keep up with it."""
+ARROWS = 20
+_FEWEST_ARROWS = 3
+_FAN_RECORDS = 3_000_000
+_RECORDS_PER_TURN = 60_000
+
+
+@dataclass(frozen=True)
+class GradientPoint:
+    """The point at which gradients are drawn. One seed serves every point, so figures change smoothly."""
+
+    objective: Objective
+    point: Point
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Spreads:
+    """Of the gradient in w, by batch size, from batches drawn with replacement."""
+
+    draws: int
+    average: dict[int, float]
+    spread: dict[int, float]
+
+    def law(self, size: float) -> float:
+        """What 1/√B predicts from the spread at batch 1."""
+        return float(self.spread[1] / size**0.5)
+
+    def written(self, size: int) -> tuple[str, str]:
+        """The average and the spread. Averages share their decimals, so that they are seen to agree."""
+        average, scale = self.average[size], max(abs(self.average[SIZES[-1]]), self.spread[1])
+        spread = significant(self.spread[size], 3)
+        if not 1e-3 <= scale < 1e5:
+            return significant(average, 3), spread
+        decimals = max(2 - math.floor(math.log10(scale)), 0)
+        return tidy(f"{round(average, decimals) + 0.0:,.{decimals}f}"), spread
+
+
+@dataclass(frozen=True, eq=False)
+class Fan:
+    full: Floats
+    batches: Floats
+    """A gradient in each row. There are none when the batch is every record."""
+
+
+def spreads_job(request: tuple[GradientPoint, int]) -> Iterator[Spreads | None]:
+    at, draws = request
+    rng = np.random.default_rng(at.seed)
+    average, spread = {}, {}
+    for size in SIZES:
+        by_w = (yield from _draw(at, size, draws, rng, "replace"))[:, 0]
+        with np.errstate(all="ignore"):
+            average[size], spread[size] = float(by_w.mean()), float(by_w.std())
+    yield Spreads(draws, average, spread)
+
+
+def fan_job(request: tuple[GradientPoint, int, str]) -> Iterator[Fan | None]:
+    """For a run with this batch size and sampling."""
+    at, size, sampling = request
+    n = at.objective.n
+    count = min(max(_FAN_RECORDS // size, _FEWEST_ARROWS), ARROWS)
+    if size >= n:
+        batches = np.empty((0, 2))
+    elif sampling == "in-order":
+        # From all over the epoch: on sorted data its first batches are all alike.
+        firsts = np.unique(np.linspace(0, (n - 1) // size, count).round().astype(int)) * size
+        batches = np.empty((len(firsts), 2))
+        for row, first in enumerate(firsts.tolist()):
+            batches[row] = yield from _gradient_of(at, range(first, min(first + size, n)))
+    else:
+        batches = yield from _draw(at, size, count, np.random.default_rng(at.seed), sampling)
+    model = at.objective.model
+    if isinstance(model, Line):
+        full = np.array(model.gradient_from_moments(*at.point, at.objective.moments, np))
+    else:
+        full = yield from _gradient_of(at, range(n))
+    yield Fan(full, batches)
+
+
+def _draw(
+    at: GradientPoint, size: int, draws: int, rng: np.random.Generator, sampling: str
+) -> Generator[None, None, Floats]:
+    gradients = np.empty((draws, 2))
+    for rows in slices(draws, max(1, _RECORDS_PER_TURN // size)):
+        count = rows.stop - rows.start
+        gradients[rows] = draw_gradients(at.objective, at.point, size, count, rng, sampling)
+        yield None
+    return gradients
+
+
+def _gradient_of(at: GradientPoint, records: range) -> Generator[None, None, Floats]:
+    objective, mean = at.objective, np.zeros(2)
+    x, y = objective.x[records.start : records.stop], objective.y[records.start : records.stop]
+    for part in slices(len(x), _RECORDS_PER_TURN):
+        share = (part.stop - part.start) / len(x)
+        mean += share * np.array(Objective(objective.model.name, x[part], y[part]).gradient(*at.point))
+        yield None
+    return mean

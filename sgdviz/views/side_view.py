@@ -1,0 +1,34 @@
+"""What every side view is."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sgdviz.drawing.frame import Frame
+from sgdviz.drawing.marks import Mark
+from sgdviz.drawing.panel import Panel
+from sgdviz.drawing.theme import Look
+from sgdviz.race.jobs import Jobs
+from sgdviz.race.moment import Moment
+
+
+class SideView(Panel):
+    edited = Signal(object)
+    """A click asks for this Scene in place of the one shown."""
+    overlay_changed = Signal()
+    """`overlay` has something new to say, though the moment is the same."""
+
+    def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
+        super().__init__(look, parent)
+        self.jobs = jobs
+
+    def display(self, moment: Moment) -> None:
+        """Called for every frame while this view is the open one, and when more of the race is computed."""
+        raise NotImplementedError
+
+    def rest(self) -> None:
+        """Another view has been opened: cancel all jobs, and let go of the race."""
+        raise NotImplementedError
+
+    def overlay(self, frame: Frame) -> list[Mark]:
+        """What this view draws on the landscape or on its close-up, whichever has this frame."""
+        return []

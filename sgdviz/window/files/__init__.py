@@ -1,0 +1,1 @@
+"""The open lesson and its file: opening, saving, recovering and exporting."""

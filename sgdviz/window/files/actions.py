@@ -1,0 +1,134 @@
+"""Opening and saving, without ever losing a change to the lesson."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
+from sgdviz.window.files.document import Document
+from sgdviz.window.files.questions import Answers, ask, choose_target
+from sgdviz.window.preferences import Preferences
+from sgdviz.window.presenting.lesson_player import LessonPlayer
+from sgdviz.window.worker import Worker
+
+_OPENABLE = "Lessons and tables (*.toml *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods);;All files (*)"
+
+
+class FileActions(QObject):
+    noticed = Signal(str)
+    table_offered = Signal(object)
+    """A Path, or pasted text."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        worker: Worker,
+        document: Document,
+        player: LessonPlayer,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._worker = worker
+        self._document = document
+        self._player = player
+        self._preferences = preferences
+
+    def choose_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a lesson or a table", self.folder(), _OPENABLE
+        )
+        if name:
+            self.open(Path(name))
+
+    def folder(self) -> str:
+        return next((str(path.parent) for path in self._preferences.recent), "")
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == ".toml":
+            self._worker.submit("lesson", _read(path), self._on_lesson_read, self.noticed.emit)
+        else:
+            self._preferences.add_recent(path)
+            self.table_offered.emit(path)
+
+    def open_built_in(self) -> None:
+        self._on_lesson_read((built_in_lesson(), None))
+
+    def take(self, offer: QMimeData) -> None:
+        """A dropped or pasted file, or text."""
+        if files := [url.toLocalFile() for url in offer.urls() if url.isLocalFile()]:
+            self.open(Path(files[0]))
+        elif offer.text().strip():
+            self.table_offered.emit(offer.text())
+        else:
+            self.noticed.emit("There is no table to paste. Copy some cells or a file first.")
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def recent(self) -> list[tuple[str, Callable[[], object]]]:
+        return [(str(path), partial(self.open, path)) for path in self._preferences.recent]
+
+    def recoverable(self) -> list[tuple[str, Callable[[], object]]]:
+        copy = self._document.recovery.orphan()
+        return [("The lesson that was being edited", partial(self.recover, copy))] if copy else []
+
+    def recover(self, copy: Path) -> None:
+        if not self.may_drop_lesson():
+            return
+        try:
+            self._document.recover(copy)
+        except ValueError as error:
+            self.noticed.emit(f"An unsaved lesson could not be recovered. {error}")
+        else:
+            self._player.go_to(0)
+            self.noticed.emit("This lesson's unsaved changes were recovered. Save it to keep them.")
+
+    def save(self) -> bool:
+        return self._save_to(self._document.path) if self._document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        suggestion = self._document.path or Path(self.folder(), "lesson.toml")
+        path = choose_target(self._window, "Save the lesson", suggestion, "Lesson")
+        return path is not None and self._save_to(path)
+
+    def may_drop_lesson(self) -> bool:
+        """Asks first if it has unsaved changes."""
+        if not self._document.modified:
+            return True
+        question = f"Save the changes to {self._document.name}?"
+        answer = ask(self._window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
+        return self.save() if answer == Answers.Save else answer == Answers.Discard
+
+    def _save_to(self, path: Path) -> bool:
+        try:
+            notices = self._document.save(path)
+        except ValueError as error:
+            self.noticed.emit(f"The lesson was not saved. {error}")
+            return False
+        self._preferences.add_recent(path)
+        self.noticed.emit(" ".join([f"Saved {path.name}.", *notices]))
+        return True
+
+    def _on_lesson_read(self, opened: tuple[Lesson, Path | None]) -> None:
+        lesson, path = opened
+        unsaved = self._document.modified
+        if not self.may_drop_lesson():
+            return
+        if path and unsaved and not self._document.modified:
+            # The save may have been to this very file.
+            self.open(path)
+            return
+        self._document.load(lesson, path)
+        self._player.go_to(0)
+        if path:
+            self._preferences.add_recent(path)
+
+
+def _read(path: Path) -> Iterator[tuple[Lesson, Path | None]]:
+    yield read_lesson(path), path

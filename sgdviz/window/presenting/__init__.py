@@ -1,0 +1,1 @@
+"""Giving a lesson: the presses of a clicker, and the full screen."""
