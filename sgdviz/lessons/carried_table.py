@@ -1,6 +1,7 @@
 """A table inside a lesson file: its `[[table]]` section, read and written."""
 
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from sgdviz.lessons.file_keys import ANY_TEXT, check_keys, checked_value
 from sgdviz.lessons.lesson import LessonError
 from sgdviz.lessons.setting_types import Whole
-from sgdviz.tables.columns import Columns, Floats, quoted
+from sgdviz.tables.columns import Columns, Floats, about_dates, quoted
 
 
 def section_of(columns: Columns) -> dict[str, Any]:
@@ -21,12 +22,13 @@ def section_of(columns: Columns) -> dict[str, Any]:
         "y": columns.y_name,
         "classes": columns.classes,
         "skipped": columns.skipped or None,
+        "first-date": columns.first_date,
         "rows": rows,
     }
 
 
 def columns_of(entry: dict[str, Any]) -> Columns:
-    check_keys(entry, ("name", "x", "y", "classes", "skipped", "rows"))
+    check_keys(entry, ("name", "x", "y", "classes", "skipped", "first-date", "rows"))
     if not isinstance(entry.get("rows"), str):
         raise LessonError("rows must be text with an x and a y on each line")
     x, y = _rows(entry["rows"]).T.copy()
@@ -37,6 +39,9 @@ def columns_of(entry: dict[str, Any]) -> Columns:
             classes = zero, one
         case _:
             raise LessonError("classes must be two names, for a y that holds only 0 and 1")
+    first_date = entry.get("first-date")
+    if first_date is not None and type(first_date) is not date:
+        raise LessonError("first-date must be a date without quotes, such as 2024-01-31")
     return Columns(
         x,
         y,
@@ -45,6 +50,8 @@ def columns_of(entry: dict[str, Any]) -> Columns:
         skipped=checked_value(entry, "skipped", Whole(0, 10**12), 0),
         classes=classes,
         name=checked_value(entry, "name", ANY_TEXT, ""),
+        first_date=first_date,
+        assumptions=(about_dates(first_date),) if first_date else (),
     )
 
 

@@ -16,5 +16,5 @@ def read_table(scene: Scene) -> Generator[float, None, Columns]:
     from sgdviz.tables.reading import read_columns
 
     assert isinstance(scene.table, Path)
-    table = yield from open_table(scene.table, scene.sheet)
-    return (yield from read_columns(table, *table.choose(scene.x, scene.y)))
+    table = yield from open_table(scene.table, scene.sheet, scene.encoding, scene.header)
+    return (yield from read_columns(table, *table.choose(scene.x, scene.y), scene.missing))

@@ -15,37 +15,50 @@ _OUTCOME = re.compile(r"y|target|label|class|outcome|response")
 class Profile(NamedTuple):
     name: str
     numeric: bool
+    dates: bool
     two_labels: bool
     constant: bool
     identifies: bool
+    serial_numbers: bool
     counts_up: bool
 
 
-def profile(name: str | None, cells: list[str], numeric: bool) -> Profile:
+def profile(name: str | None, cells: list[str], numeric: bool, dates: bool) -> Profile:
     """`name` is None in a table without a header."""
     cells = [cell.strip().casefold() for cell in cells]
     different = len([cell for cell in set(cells) if not is_missing(cell)])
     return Profile(
         (name or "").casefold(),
         numeric,
-        two_labels=different == 2 < len(cells),
+        dates,
+        two_labels=different == 2 < len(cells) and not dates,
         constant=different < 2,
         identifies=name is not None and _IDENTIFIER.fullmatch(name) is not None,
+        serial_numbers=name is None and _are_serial_numbers(cells),
         counts_up=any(all(cell == str(count) for count, cell in enumerate(cells, start)) for start in (0, 1)),
     )
+
+
+def _are_serial_numbers(cells: list[str]) -> bool:
+    """Long whole numbers that, unlike prices, are seldom round."""
+    long = all(cell.isdigit() and len(cell) > 4 for cell in cells)
+    return long and 2 * sum(cell.endswith("0") for cell in cells) < len(cells)
 
 
 def first_choices(profiles: dict[int, Profile], x: int | None, y: int | None) -> tuple[int, int]:
     """Fills in whichever is None: the first column that suits x, and the last that suits y."""
     # 1, 2, 3 may be the hours of a worked example, so it is passed over only where others can stand in.
-    spare = sum(column.numeric or column.two_labels for column in profiles.values()) > 2
+    usable = sum(column.numeric or column.two_labels for column in profiles.values())
+    spare = usable > 2
 
     def as_x(index: int) -> tuple[bool, ...]:
         column = profiles[index]
         return (
+            not (column.dates and usable < 2),
             not column.numeric,
+            not column.dates,
             column.name != "x",
-            spare and column.identifies,
+            spare and (column.identifies or (column.serial_numbers and index == 0)),
             column.constant,
             _OUTCOME.fullmatch(column.name) is not None,
             spare and column.counts_up,

@@ -129,7 +129,7 @@ class Column:
         if len(found) == 1:
             # Beside one other label, these are the second class and not a gap.
             found += [label for label in ("none", "-") if label in spellings]
-        if not found:
+        if not found or (len(found) > 2 and _DATE.match(found[0])):
             raise self._not_numbers()
         if len(found) != 2:
             shown = ", ".join(str(self._examples[spellings[label][0]]) for label in found[:3])
@@ -235,8 +235,8 @@ class Column:
             if isinstance(kind, str) and not is_missing(kind):
                 if _DATE.match(kind.strip()):
                     return Refusal(
-                        f"{self._title} holds dates or times, such as {example}; "
-                        "add a column that counts days or hours, and choose that"
+                        f"{self._title} holds dates or times, such as {example}; only x can hold dates, "
+                        "written in full as in 2024-01-31 or 2024-01-31 14:30"
                     )
                 return Refusal(f"{self._title} holds text, such as {example}; choose a column of numbers")
         return Refusal(f"{self._title} has no values")

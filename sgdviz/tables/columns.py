@@ -30,6 +30,15 @@ def quoted(text: str) -> str:
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
 
+def about_dates(first_date: date) -> str:
+    return f"x counts days from {first_date}."
+
+
+def _name_or_number(name: str, number: int | None) -> str | int:
+    """A column or sheet named 2 would be taken for the second one."""
+    return number if number and name.strip().isdigit() else name
+
+
 @dataclass(frozen=True, eq=False)
 class Columns:
     x: Floats
@@ -48,6 +57,12 @@ class Columns:
     """Where x holds dates: the day that x = 0 stands for."""
     assumptions: tuple[str, ...] = ()
     """What the reader had to assume, in short sentences for the summary."""
+    likely_missing: float | None = None
+    """A number among the values that looks like a code for a missing one."""
+    sheet_number: int | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    missing: float | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "x", self._checked(self.x, self.x_name))
@@ -74,9 +89,12 @@ class Columns:
     def reading_settings(self) -> dict[str, object]:
         """The settings of a scene that read these very columns from `path` again."""
         return {
-            "x": self.x_number if self.x_name.strip().isdigit() else self.x_name,
-            "y": self.y_number if self.y_name.strip().isdigit() else self.y_name,
-            "sheet": self.sheet,
+            "x": _name_or_number(self.x_name, self.x_number),
+            "y": _name_or_number(self.y_name, self.y_number),
+            "sheet": self.sheet and _name_or_number(self.sheet, self.sheet_number),
+            "encoding": self.encoding,
+            "header": self.header,
+            "missing": self.missing,
         }
 
     def labels(self) -> tuple[Floats, tuple[str, str]]:

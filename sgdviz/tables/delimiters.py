@@ -46,7 +46,7 @@ def best_cut(text: str, progress: float) -> Steps[Cut | None]:
         source = Text(text, delimiter)
         sample = source.sample()
         yield progress
-        if layout := find_layout(sample, delimiter):
+        if layout := find_layout(sample, source):
             cuts.append(Cut(source, sample, layout))
     most = max((cut.layout.records for cut in cuts), default=0)
     cuts = [cut for cut in cuts if 4 * cut.layout.records >= most]

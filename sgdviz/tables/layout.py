@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from sgdviz.tables.cells import sorts_of
 from sgdviz.tables.columns import quoted
-from sgdviz.tables.sources import GAP, SPACE, Row
+from sgdviz.tables.sources import GAP, SPACE, Row, Sheet, Text
 
 _RULE = re.compile(r"[-=_+:|─━═┼│\s]*")
 _YEAR = re.compile(r"(19|20)\d\d")
+_COMMENT_MARK = re.compile(r"#+|%|//")
+_SPLIT_NUMBER = re.compile(r"(^|,)-?\d+,(\d+|\d{3}\.\d+)(,|$)")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[%°$€£²³].*|\w{1,4}/\w{1,4}|[kcmµμn]?(m|g|s|l|v|w|j|hz|pa|mol)|units?|min|h|k|sec|in|ft"
     r"|lbs?|kwh|mph|usd|eur|gbp|(year|day|hour|minute|second)s|yrs?",
@@ -30,7 +32,7 @@ class Layout:
     first_line: int
     records: int
     """How many rows of the sample fit."""
-    has_comments: bool
+    assumptions: tuple[str, ...]
     doubt: str = ""
     """Why the columns cannot be told apart, if they cannot."""
 
@@ -47,15 +49,15 @@ def is_blank(cells: list[str]) -> bool:
     return not text or (_RULE.fullmatch(text) is not None and max(len(cell.strip()) for cell in cells) > 2)
 
 
-def find_layout(sample: list[Row], delimiter: str) -> Layout | None:
-    """None if these rows hold no table with a column of numbers."""
+def find_layout(sample: list[Row], source: Text | Sheet, header: bool | None = None) -> Layout | None:
+    """None if these rows hold no table with a column of numbers. `header` says whether it has one."""
     rows = [_Seen(line, cells, sorts_of(cells)) for line, cells in sample if not is_blank(cells)]
     counted = [row for row in rows if len(row.cells) > 1 and re.search("[nu]", row.sorts)]
     uncommented = [row for row in counted if not row.cells[0].startswith("#")]
-    has_comments = not counted or not re.match(r"#[^\s#]", counted[-1].cells[0]) or len(uncommented) > 1
-    counted = uncommented if has_comments else counted
     if not counted:
         return None
+    if len(uncommented) > 1 or counted[-1] in uncommented:
+        counted = uncommented
     # Weighing by numbers keeps a few rows of data ahead of many lines of prose.
     widths: Counter[int] = Counter()
     for row in reversed(counted):
@@ -69,22 +71,34 @@ def find_layout(sample: list[Row], delimiter: str) -> Layout | None:
             numeric[index] = sort
     if not numeric:
         return None
-    return _Finder(rows, body, numeric, delimiter).layout(has_comments)
+    return _Finder(rows, body, numeric, source).layout(header, [len(row.cells) for row in counted])
 
 
 class _Finder:
-    def __init__(self, rows: list[_Seen], body: list[_Seen], numeric: dict[int, str], delimiter: str) -> None:
-        self.rows, self.numeric, self.delimiter = rows, numeric, delimiter
-        self.aligned = delimiter in (SPACE, GAP)
+    def __init__(
+        self, rows: list[_Seen], body: list[_Seen], numeric: dict[int, str], source: Text | Sheet
+    ) -> None:
+        self.rows, self.numeric, self.source, self.delimiter = rows, numeric, source, source.delimiter
+        self.aligned = self.delimiter in (SPACE, GAP)
         self.width = len(body[0].cells)
         self.records = [row for row in body if not self._words(row)] or body
         self.first = rows.index(self.records[0])
         self.used = [index for index in range(self.width) if any(row.cells[index].strip() for row in body)]
 
-    def layout(self, has_comments: bool) -> Layout:
+    def layout(self, has_header: bool | None, row_widths: list[int]) -> Layout:
         header, first_line = self._header()
+        assumptions = self._assumptions(header, first_line, has_header)
+        if has_header is False and header:
+            first_line, header = header.line, None
+        elif has_header and not header:
+            header = next(row for row in self.rows if row.line == first_line)
+            first_line += 1
         names, doubt = self._names(header) if header else [], ""
         filled = self.used[-1] + 1
+        if self._could_split_numbers():
+            # A spreadsheet pads the header with empty cells, which must not pass for names.
+            while names and not names[-1] and not any(names[filled - 1 :]):
+                names.pop()
         if len(names) == filled - 1 and header and self._has_row_names():
             names = ["", *names]
         elif header and len(names) < filled:
@@ -95,15 +109,34 @@ class _Finder:
                     "column, and put quotes around numbers that hold the separator"
                 )
             names = []
-        elif not header:
+        elif not header and has_header is None:
             doubt = self._doubt_without_header()
+        if self.aligned or len(names) not in row_widths:
+            doubt = _doubt_about_wrapping(row_widths) or doubt
         width = max(self.width, len(names))
         names += [""] * (width - len(names) if names else 0)
         used = self.used + [index for index, name in enumerate(names) if name]
         columns = range(min(used), max(used) + 1)
         return Layout(
-            width, columns, names, list(self.numeric), first_line, len(self.records), has_comments, doubt
+            width, columns, names, list(self.numeric), first_line, len(self.records), assumptions, doubt
         )
+
+    def _assumptions(self, header: _Seen | None, first_line: int, has_header: bool | None) -> tuple[str, ...]:
+        said = []
+        if has_header is None and header is None:
+            said.append("No header: the first row is a record.")
+        elif has_header is None and header and "t" not in header.sorts:
+            said.append("The first row is taken as the header.")
+        above = [row for row in self.rows if row.line < first_line and not self._is_comment(row)]
+        if sum(row.sorts.count("n") > max(1, row.sorts.count("t")) for row in above if row is not header) > 1:
+            said.append(f"The numbers above line {first_line:,} are left out.")
+        return tuple(said)
+
+    def _could_split_numbers(self) -> bool:
+        """Whether the last column could be there only because commas cut numbers such as 1,5 in two."""
+        last = self.used[-1]
+        longest = (",".join(row.cells) for row in self.records if row.cells[last].strip())
+        return self.delimiter == "," and last in self.numeric and all(map(_SPLIT_NUMBER.search, longest))
 
     def _doubt_without_header(self) -> str:
         record, above = self.records[0], self.rows[max(self.first - 1, 0)]
@@ -126,18 +159,25 @@ class _Finder:
     def _numbers(self, row: _Seen) -> list[str]:
         return [row.cells[i].strip() for i, sort in self.numeric.items() if row.sorts[i : i + 1] == sort]
 
+    def _is_comment(self, row: _Seen) -> bool:
+        return row.cells[0].startswith("#") or _COMMENT_MARK.fullmatch(row.cells[0]) is not None
+
     def _names(self, row: _Seen) -> list[str]:
         names = [" ".join(cell.split()) for cell in row.cells]
+        if self.aligned and len(names) > 1 and _COMMENT_MARK.fullmatch(names[0]):
+            del names[0]
         if self.delimiter == SPACE and len(names) > self.width:
             names = re.split(r"\t(?![(\[])", "\t".join(names))
             names = [name.replace("\t", " ") for name in names]
-        if self.aligned and len(names) == self.width + 1 and re.fullmatch(r"#+|%|//|.*:", names[0]):
+        if self.aligned and len(names) == self.width + 1 and names[0].endswith(":"):
             return names[1:]
         return [re.sub(r"^#+ *(?=[^\W\d])", "", names[0]), *names[1:]]
 
     def _could_name(self, row: _Seen) -> bool:
         names = self._names(row)
         if self.aligned and len(names) not in (self.width, self.width - 1):
+            return False
+        if self._is_comment(row) and len(names) <= self.used[-1]:
             return False
         # A lone cell is a title, unless it stands over the second of two columns.
         named = [index for index, name in enumerate(names) if name]
@@ -199,11 +239,36 @@ class _Finder:
         if row is not self.rows[0] or numbers != [str(count) for count in range(len(numbers))]:
             return False
         indexed = not row.cells[0] and below[0][0] == "0"
-        return indexed or (len(numbers) > 2 and not any(cell.isdigit() for cell in below[0]))
+        unlike = len(numbers) > 2 and not any(cell.isdigit() for cell in below[0])
+        return indexed or unlike or _is_far_from(numbers, below)
 
     def _has_row_names(self) -> bool:
-        """R writes no name over its row names. Between commas, the extra cell may be half a number."""
+        """R writes no name over its row names. Between commas, only quotes tell them from a split cell."""
         labels = [row.cells[0].strip() for row in self.records]
         counting = labels[:3] == ["1", "2", "3"] and len(self.used) > 2
-        different = self.delimiter != "," and len(set(labels)) == len(labels)
-        return different and (self.aligned or counting or 0 not in self.numeric)
+        source, line = self.source, self.records[0].line
+        if isinstance(source, Text) and source.delimiter == "," and not source.starts_with_quote(line):
+            return False
+        return len(set(labels)) == len(labels) and (self.aligned or counting or 0 not in self.numeric)
+
+
+def _is_far_from(first: list[str], below: list[list[str]]) -> bool:
+    """Whether each number lies further from its column than the column is wide. Labels have no say."""
+    try:
+        rows = [[float(cell.replace(",", ".")) for cell in row] for row in below if len(row) == len(first)]
+    except ValueError:
+        return False
+    far = [
+        max(min(column) - float(cell), float(cell) - max(column)) > max(column) - min(column)
+        for cell, column in zip(first, zip(*rows, strict=True), strict=False)
+        if len(set(column)) > 2
+    ]
+    return bool(far) and all(far)
+
+
+def _doubt_about_wrapping(row_widths: list[int]) -> str:
+    widths = row_widths[-12:]
+    for lines, word in ((2, "two"), (3, "three")):
+        if len(widths) >= 3 * lines and len(set(widths)) > 1 and widths[lines:] == widths[:-lines]:
+            return f"its records run over {word} lines each; put each record on one line"
+    return ""

@@ -1,20 +1,16 @@
 """Opens a file or pasted text as a table."""
 
-import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from sgdviz.files import decode
 from sgdviz.tables.columns import quoted
 from sgdviz.tables.delimiters import best_cut
+from sgdviz.tables.encodings import CHOOSE_ENCODING, decoded
 from sgdviz.tables.layout import find_layout
-from sgdviz.tables.sources import Sheet
 from sgdviz.tables.steps import Refusal, Steps, paced
-from sgdviz.tables.table import Table, find_named
+from sgdviz.tables.table import Origin, Table, find_named
 
 MOST_BYTES = 500_000_000
 MOST_ROWS = 10_000_000
@@ -25,38 +21,42 @@ BLOCK_BYTES = 1 << 21
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1b-\x1f]|\0(?!\0)")
 _MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
-_NOT_TEXT = "it is not a table: neither a workbook, nor text in UTF-8, UTF-16 or Windows-1252"
+_ARFF_HEAD = re.compile(r"(?:\s*+[%@].*+)+?\s*+@data\b", re.IGNORECASE)
+_ARFF_NAME = re.compile(
+    r"""^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE | re.MULTILINE
+)
 _NO_TABLE = "no table with a column of numbers was found; it needs two columns, and a row for each record"
 
 
-def open_table(path: Path, sheet: str | None = None) -> Steps[Table]:
-    """`sheet` is a name or a number from 1; by default, the first sheet that holds a table."""
-    name = path.name or str(path)
-    return paced(name, _open(path.absolute(), name, sheet))
+def open_table(
+    path: Path, sheet: str | None = None, encoding: str | None = None, header: bool | None = None
+) -> Steps[Table]:
+    """`sheet` is a name or a number from 1. Whatever is None is worked out from the file."""
+    origin = Origin(path.name or str(path), path.absolute(), encoding, header)
+    return paced(origin.name, _open(path.absolute(), origin, sheet))
 
 
-def paste_table(text: str) -> Steps[Table]:
-    return paced(PASTED, _paste(text))
+def paste_table(text: str, header: bool | None = None) -> Steps[Table]:
+    return paced(PASTED, _paste(text, Origin(PASTED, header=header)))
 
 
-def _paste(text: str) -> Steps[Table]:
+def _paste(text: str, origin: Origin) -> Steps[Table]:
     _check_size(len(text))
     yield from _check_lines(text)
-    return (yield from _from_text(text, PASTED, None))
+    return (yield from _from_text(text, origin))
 
 
-def _open(path: Path, name: str, sheet: str | None) -> Steps[Table]:
+def _open(path: Path, origin: Origin, sheet: str | None) -> Steps[Table]:
     content = _content(path)
     yield 0.2
     if content.startswith(_WORKBOOK_STARTS):
-        return (yield from _from_workbook(content, name, path, sheet))
+        return (yield from _from_workbook(content, origin, sheet))
     if sheet not in (None, "1"):
         raise Refusal(f"it is a text file, so it has no sheet {quoted(sheet or '')}")
     yield from _check_lines(content)
-    if (text := decode(content)) is None:
-        raise Refusal(_NOT_TEXT)
+    text, code_page = decoded(content, origin.encoding)
     del content
-    return (yield from _from_text(text, name, path))
+    return (yield from _from_text(text, origin._replace(assumed_code_page=code_page)))
 
 
 def _content(path: Path) -> bytes:
@@ -95,55 +95,49 @@ def _check_lines(content: bytes | str) -> Steps[None]:
         yield 0.2 + 0.5 * start / len(content)
 
 
-def _from_text(text: str, name: str, path: Path | None) -> Steps[Table]:
+def _from_text(text: str, origin: Origin) -> Steps[Table]:
     # Fixed-width exports pad cells with NULs, and DOS ended a file with Ctrl+Z.
     start, text = text[:4096], text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", " ")
     if not text or text.isspace():
         raise Refusal("it is empty")
     if len(_CONTROL.findall(start)) > 0.05 * len(start):
-        raise Refusal(_NOT_TEXT)
+        raise Refusal(f"it is not a table; if it is text, {CHOOSE_ENCODING}")
     if _MARKUP.match(text):
         raise Refusal("it holds JSON, HTML or XML, not a table; save it as CSV or xlsx")
-    cut = yield from best_cut(text, 0.8)
-    if cut is None:
+    cut = yield from best_cut(_with_arff_names_as_header(text), 0.8)
+    layout = cut and (
+        cut.layout if origin.header is None else find_layout(cut.sample, cut.source, origin.header)
+    )
+    if cut is None or layout is None:
         raise Refusal(_NO_TABLE)
-    if cut.layout.doubt:
-        raise Refusal(cut.layout.doubt)
-    return Table(name, path, cut.source, cut.layout, cut.sample, cut.sample)
+    if layout.doubt:
+        raise Refusal(layout.doubt)
+    return Table(origin, cut.source, layout, cut.sample, cut.sample)
 
 
-def _from_workbook(content: bytes, name: str, path: Path, wanted: str | None) -> Steps[Table]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def _with_arff_names_as_header(text: str) -> str:
+    """Weka's files declare one column a line. The records keep their line numbers."""
+    head = _ARFF_HEAD.match(text)
+    if head is None:
+        return text
+    names = ("".join(found).replace('"', '""') for found in _ARFF_NAME.findall(head[0]))
+    return "\n" * head[0].count("\n") + ",".join(f'"{name}"' for name in names) + text[head.end() :]
 
-    with _refusing_damage():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    pages = [page for page in book.sheets_metadata if page.typ == SheetTypeEnum.WorkSheet]
-    sheets = tuple(page.name for page in pages)
+
+def _from_workbook(content: bytes, origin: Origin, wanted: str | None) -> Steps[Table]:
+    from sgdviz.tables.workbooks import Workbook
+
+    book = Workbook(content)
     if wanted is None:
-        pages.sort(key=lambda page: page.visible != SheetVisibleEnum.Visible)
+        names = sorted(book.names, key=lambda name: name in book.hidden)
     else:
-        pages = [pages[find_named(wanted, sheets, "sheet")]]
-    for page in pages:
+        names = [book.names[find_named(wanted, book.names, "sheet")]]
+    for name in names:
         yield 0.5
-        with _refusing_damage():
-            source = Sheet(book.get_sheet_by_name(page.name, load_merged_cells=False))
+        source = book.sheet(name)
         _check_rows(source.sheet.height)
         sample = source.sample()
         yield 0.5
-        if layout := find_layout(sample, source.delimiter):
-            return Table(name, path, source, layout, sample, source.sample(exact=False), sheets, page.name)
-    raise Refusal(_NO_TABLE if wanted is None else f"on sheet {quoted(pages[0].name)}, {_NO_TABLE}")
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a Rust panic is no Exception, and its class cannot be imported
-        if "password" in str(error).lower():
-            raise Refusal("the workbook has a password; save a copy without one") from None
-        if "cell limit" in str(error).lower():
-            raise Refusal("a sheet spans too many cells; delete any stray ones far from the table") from None
-        raise Refusal(f"it is damaged, or not an xlsx, xls or ods workbook ({str(error)[:80]})") from None
+        if layout := find_layout(sample, source, origin.header):
+            return Table(origin, source, layout, sample, source.sample(exact=False), book.names, name)
+    raise Refusal(_NO_TABLE if wanted is None else f"on sheet {quoted(names[0])}, {_NO_TABLE}")

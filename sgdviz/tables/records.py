@@ -10,35 +10,46 @@ import numpy as np
 
 from sgdviz.tables.cells import is_missing, sorts_of
 from sgdviz.tables.column import TEXTS, Cells, Column
+from sgdviz.tables.dates import DateParser, is_date
 from sgdviz.tables.layout import is_blank
-from sgdviz.tables.sources import GAP, SPACE, Lines, Row, Sheet
+from sgdviz.tables.sources import GAP, SPACE, Lines, Row, Sheet, Text
 from sgdviz.tables.table import Table
 
 _TOTALS = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal"
 _STATISTICS = r"mean|average|avg|median|min|max|minimum|maximum|count|std?\.? ?(?:dev)?|sd|mittelwert|moyenne"
 _SUMMARY = re.compile(rf"(?:(?P<total>{_TOTALS})|{_STATISTICS}):?", re.IGNORECASE)
 _PADDED_QUOTE = re.compile(r' "(?![\t;|,\n])')
+_WORD = re.compile(r"\n( *[^\W\d].*)")
 _NEEDS_A_LOOK = re.compile(
     rf'\n[\t;|," ]*+(?:[\n#]|(?=[acgmst])(?:{_TOTALS}|{_STATISTICS})(?!\w)|[-=_:+─━═]{{3}})', re.IGNORECASE
 )
 
 
 class Piece(NamedTuple):
-    x: Cells
-    y: Cells
+    columns: list[Cells]
     lines: Sequence[int]
 
 
 class Records:
-    """Fills two columns from a table, and notes its odd rows."""
+    """Hands the cells of some columns to their parsers, and notes the table's odd rows."""
 
-    def __init__(self, table: Table, x: int, y: int) -> None:
-        self._source, self._layout = table.source, table.layout
-        self._x, self._y = table.layout.columns[x], table.layout.columns[y]
+    def __init__(self, table: Table, parsers: dict[int, Column | DateParser]) -> None:
+        """`parsers` is keyed by index into the table's headers."""
+        self._table, self._source, self._layout = table, table.source, table.layout
+        self._parsers = {table.layout.columns[index]: parser for index, parser in parsers.items()}
         self._aligned = table.source.delimiter in (SPACE, GAP)
-        self._after_gap = False
+        self._labels = {
+            place: {
+                cell for cell, uses in Counter(row.cells[place] for row in table.sample).items() if uses > 1
+            }
+            for place in self._parsers
+            if place not in self._layout.numeric
+        }
+        """The texts that recur in the first rows of each column of text."""
         self._statistics: dict[int, str] = {}
-        self.x, self.y = Column(table.headers[x]), Column(table.headers[y])
+        self._notes: Counter[int] = Counter()
+        """How many comments and lines of prose stand below each count of records."""
+        self._commented_out = 0
         self.count = 0
         self.totals: list[int] = []
         self.misfits = 0
@@ -46,10 +57,16 @@ class Records:
         self.second_header: tuple[int, int] | None = None
         """Its line, and how many records stand above it."""
 
+    @property
+    def row_count(self) -> int:
+        """Every row that is either used or reported as skipped. Notes count only between records."""
+        between = sum(notes for above, notes in self._notes.items() if 0 < above < self.count)
+        return self.count + self.misfits + self._commented_out + between
+
     def read(self) -> Iterator[float]:
         for piece, progress in self._pieces():
-            self.x.add(piece.x, piece.lines)
-            self.y.add(piece.y, piece.lines)
+            for parser, cells in zip(self._parsers.values(), piece.columns, strict=True):
+                parser.add(cells, piece.lines)
             yield progress
 
     def _pieces(self) -> Iterator[tuple[Piece, float]]:
@@ -58,7 +75,10 @@ class Records:
                 yield self._row_by_row(rows), progress
         else:
             for lines in self._source.pieces(self._layout.first_line):
-                yield self._at_once(lines) or self._row_by_row(self._source.rows(lines)), lines.progress
+                yield (
+                    self._at_once(self._source, lines) or self._row_by_row(self._source.rows(lines)),
+                    lines.progress,
+                )
 
     def closing_statistics(self, last_record: int) -> list[int]:
         """Rows such as "Mean" that close the table. Elsewhere "Average" is as likely to be a category."""
@@ -69,22 +89,24 @@ class Records:
         is_a_name = len(found) == 1 and self._statistics.get(found[0]) in ("max", "min")
         return [] if is_a_name else found
 
-    def _at_once(self, piece: Lines) -> Piece | None:
+    def _at_once(self, source: Text, piece: Lines) -> Piece | None:
         """NumPy's tokenizer is several times faster than csv, and serves where every line is a plain row."""
-        delimiter, text = self._source.delimiter, "\n".join(["", *piece.lines, ""])
-        if self._after_gap or delimiter == GAP or _NEEDS_A_LOOK.search(text) or piece.lines[0].isspace():
+        delimiter, text = source.delimiter, "\n".join(["", *piece.lines, ""])
+        if delimiter == GAP or _NEEDS_A_LOOK.search(text) or piece.lines[0].isspace():
             return None
         # NumPy would take a quote left open, or one after a space, differently from csv.
         if '"' in text and (text.count('"') % 2 or (delimiter != SPACE and _PADDED_QUOTE.search(text))):
             return None
-        for x_dtype, y_dtype in dict.fromkeys([(self.x.dtype, self.y.dtype), (TEXTS, TEXTS)]):
+        known = tuple(parser.dtype for parser in self._parsers.values())
+        for wanted in dict.fromkeys([known, (TEXTS,) * len(known)]):
             # Naming every column makes a row with too many or too few cells an error.
-            dtypes = ["U1"] * self._layout.width
-            dtypes[self._x], dtypes[self._y] = x_dtype, y_dtype
+            dtypes = dict.fromkeys(range(self._layout.width), "U1") | dict(
+                zip(self._parsers, wanted, strict=True)
+            )
             with suppress(ValueError):
                 cells = np.loadtxt(
                     piece.lines,
-                    dtype=[(str(index), dtype) for index, dtype in enumerate(dtypes)],
+                    dtype=[(str(index), dtype) for index, dtype in dtypes.items()],
                     delimiter=None if delimiter == SPACE else delimiter,
                     quotechar='"',
                     comments=None,
@@ -92,43 +114,46 @@ class Records:
                 )
                 if len(cells) != len(piece.lines):
                     return None
-                self.count += len(cells)
-                x, y = (
+                columns: list[Cells] = [
                     column.tolist() if column.dtype == TEXTS else column.astype(np.float64)
-                    for column in (cells[str(self._x)], cells[str(self._y)])
-                )
-                return Piece(x, y, range(piece.first, piece.first + len(cells)))
+                    for column in (cells[str(place)] for place in self._parsers)
+                ]
+                for index in sorted(_rows_of_words(columns)):
+                    for row in source.rows(Lines(piece.first + index, [piece.lines[index]], 0)):
+                        self._look_for_header(row, self.count + index)
+                self.count += len(cells)
+                return Piece(columns, range(piece.first, piece.first + len(cells)))
         return None
 
     def _row_by_row(self, rows: Iterable[Row]) -> Piece:
-        xs, ys, lines, width = [], [], [], self._layout.width
+        records, width, above = [], self._layout.width, self.count
         for row in rows:
             cells = row.cells
-            if not cells:
-                self._after_gap = True
-                continue
-            plain = len(cells) == width and cells[0].lstrip("-")[:1].isdigit()
-            if not plain and not self._is_record(row):
-                continue
-            if self._after_gap and not plain:
-                self._look_for_header(row)
-            self._after_gap = False
-            xs.append(cells[self._x] if self._x < len(cells) else "")
-            ys.append(cells[self._y] if self._y < len(cells) else "")
-            lines.append(row.line)
-            self.count += 1
-        return Piece(xs, ys, lines)
+            if (len(cells) == width and cells[0].lstrip("-")[:1].isdigit()) or self._is_record(row):
+                records.append(row)
+                self.count += 1
+        columns: list[Cells] = [
+            [cells[place] if place < len(cells) else "" for _, cells in records] for place in self._parsers
+        ]
+        for index in sorted(_rows_of_words(columns)):
+            self._look_for_header(records[index], above + index)
+        return Piece(columns, [row.line for row in records])
 
     def _is_record(self, row: Row) -> bool:
         cells, width = row.cells, self._layout.width
         first = next(filter(None, map(str.strip, cells)), "")
-        if is_blank(cells) or (first[0] == "#" and self._layout.has_comments and not is_missing(first)):
-            self._after_gap = True
+        if is_blank(cells):
+            return False
+        if first[0] == "#" and not is_missing(first) and not self._fits(cells):
+            if len(cells) == width and "n" in sorts_of(cells):
+                self._commented_out += 1
+            else:
+                self._notes[self.count] += 1
             return False
         if len(cells) != width:
             sorts = sorts_of(cells)
             if "t" in sorts and (len(cells) == 1 or (self._aligned and "n" not in sorts)):
-                self._after_gap = True
+                self._notes[self.count] += 1
                 return False
             # In aligned text nothing shows which cell is the missing one.
             if self._aligned or "".join(cells[width:]).strip():
@@ -142,9 +167,41 @@ class Records:
                 self._statistics[self.count] = first.casefold()
         return True
 
-    def _look_for_header(self, row: Row) -> None:
-        names = [" ".join(cell.split()) for cell in row.cells]
-        sorts = sorts_of(row.cells)
-        is_header = "n" not in sorts and sorts.count("t") >= max(2, len(self._layout.columns) - 1)
-        if is_header and names != self._layout.names and self.count and not self.second_header:
-            self.second_header = row.line, self.count
+    def _fits(self, cells: list[str]) -> bool:
+        """Whether a line that starts with # is a record, as with a hashtag or a colour, and no comment."""
+        if len(cells) > self._layout.width or (self._aligned and len(cells) < self._layout.width):
+            return False
+        sorts = sorts_of(cells)
+        first = next(place for place, cell in enumerate(cells) if cell.strip())
+        return first not in self._layout.numeric and ("n" in sorts or "u" in sorts)
+
+    def _look_for_header(self, row: Row, records_above: int) -> None:
+        """A header has no number or date, and its names differ from each other and from any labels."""
+        names = [cell.strip() for cell in row.cells if cell.strip()]
+        if (
+            self.second_header
+            or not records_above
+            or any(row.cells[i] in texts for i, texts in self._labels.items())
+        ):
+            return
+        if len(set(names)) < max(len(names), 2) or "n" in sorts_of(names) or any(map(is_date, names)):
+            return
+        if any(
+            names == [cell.strip() for cell in cells if cell.strip()] for _, cells in self._table.rows_above
+        ):
+            return
+        self.second_header = row.line, records_above
+
+
+def _rows_of_words(columns: list[Cells]) -> set[int]:
+    """The rows that have a word in every one of these columns."""
+    rows: set[int] | None = None
+    for cells in columns:
+        if not isinstance(cells, list):
+            return set()
+        words = {word for word in set(_WORD.findall("\n".join(["", *cells]))) if not is_missing(word)}
+        if not words:
+            return set()
+        found = {row for row, cell in enumerate(cells) if cell in words}
+        rows = found if rows is None else rows & found
+    return rows or set()

@@ -65,6 +65,9 @@ class Text:
             raise Refusal(f"it has a line of more than {LONGEST_LINE:,} characters, too wide for a table")
         return list(islice(self.rows(piece), SAMPLE_LINES))
 
+    def starts_with_quote(self, line: int) -> bool:
+        return next(self.pieces(line)).lines[0].startswith('"')
+
     def rows(self, piece: Lines) -> Iterator[Row]:
         lines, delimiter = piece.lines, self.delimiter
         if delimiter == SPACE:
@@ -116,18 +119,19 @@ class Sheet:
     delimiter = "\t"
 
     def pieces(self, first_line: int = 1) -> Iterator[tuple[list[Row], float]]:
-        rows = islice(self._rows(exact=True), first_line - 1, None)
+        rows = (row for row in self._rows(exact=True) if row.line >= first_line)
         while piece := list(islice(rows, PIECE_CELLS // self.sheet.width + 1)):
             yield piece, min(piece[-1].line / (self.sheet.total_height + 1), 1)
 
     def sample(self, exact: bool = True) -> list[Row]:
         count = min(SAMPLE_LINES, PIECE_CELLS // max(self.sheet.width, 1) + 100)
-        return list(islice((row for row in self._rows(exact) if any(row.cells)), count))
+        return list(islice(self._rows(exact), count))
 
     def _rows(self, exact: bool) -> Iterator[Row]:
         if self.sheet.start is not None:
             for line, cells in enumerate(self.sheet.iter_rows(), 1):
-                yield Row(line, [_written(cell, exact) for cell in cells])
+                if cells.count("") < len(cells):
+                    yield Row(line, [_written(cell, exact) for cell in cells])
 
 
 def _written(cell: object, exact: bool) -> str:

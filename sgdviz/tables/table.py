@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from sgdviz.tables.choices import Profile, first_choices, profile
 from sgdviz.tables.columns import TableError, quoted
+from sgdviz.tables.dates import holds_dates
 from sgdviz.tables.layout import Layout, is_blank
 from sgdviz.tables.sources import Row, Sheet, Text
 from sgdviz.tables.steps import Refusal
@@ -17,11 +19,20 @@ MOST_NAMES_LISTED = 40
 MOST_COLUMNS_WEIGHED = 200
 
 
+class Origin(NamedTuple):
+    """Where a table comes from, and what the user said about reading it."""
+
+    name: str
+    path: Path | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    assumed_code_page: str | None = None
+
+
 class Table:
     def __init__(
         self,
-        name: str,
-        path: Path | None,
+        origin: Origin,
         source: Text | Sheet,
         layout: Layout,
         sample: list[Row],
@@ -29,9 +40,10 @@ class Table:
         sheets: tuple[str, ...] = (),
         sheet: str | None = None,
     ) -> None:
-        self.name, self.path, self.sheets, self.sheet = name, path, sheets, sheet
+        self.origin, self.name, self.sheets, self.sheet = origin, origin.name, sheets, sheet
         self.source, self.layout = source, layout
         self.sample = [row for row in self._body(sample) if len(row.cells) == layout.width]
+        self.rows_above = [row for row in sample if row.line < layout.first_line]
         self.headers = _headers(layout)
         self.preview = tuple(
             tuple(row.cells[index].strip() if index < len(row.cells) else "" for index in layout.columns)
@@ -51,6 +63,10 @@ class Table:
             x_index, y_index = first_choices(self._profiles, x_index, y_index)
         return x_index, y_index
 
+    def holds_dates(self, index: int) -> bool:
+        place = self.layout.columns[index]
+        return place not in self.layout.numeric and holds_dates([row.cells[place] for row in self.sample])
+
     def _body(self, rows: list[Row]) -> list[Row]:
         return [row for row in rows if row.line >= self.layout.first_line and not is_blank(row.cells)]
 
@@ -62,6 +78,7 @@ class Table:
                 layout.names[place] if layout.names else None,
                 [row.cells[place] for row in self.sample],
                 place in layout.numeric,
+                self.holds_dates(index),
             )
             for index, place in enumerate(layout.columns)
             if index < MOST_COLUMNS_WEIGHED or index == last
@@ -74,15 +91,20 @@ def find_named(wanted: str, names: Sequence[str], what: str) -> int:
         return int(wanted) - 1
     if wanted in names:
         return names.index(wanted)
-    matches = [index for index, name in enumerate(names) if _folded(name) == _folded(wanted)]
+    matches = [index for index, name in enumerate(names) if _folded(wanted) in _spellings(name)]
     if len(matches) == 1:
         return matches[0]
     listed = matches or range(len(names))
     there = ", ".join(f"{index + 1} {quoted(names[index])}" for index in listed[:MOST_NAMES_LISTED])
     there += f" and {len(listed) - MOST_NAMES_LISTED:,} more" * (len(listed) > MOST_NAMES_LISTED)
-    raise Refusal(
-        f"there is {'more than one' if matches else 'no'} {what} {quoted(wanted)}; choose from {there}"
-    )
+    if matches:
+        count = "two" if len(matches) == 2 else len(matches)
+        raise Refusal(f"{count} {what}s have the name {quoted(wanted)}; choose by number from {there}")
+    raise Refusal(f"there is no {what} {quoted(wanted)}; choose from {there}")
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    return _folded(name), _folded(re.sub(r" \(column \d+\)$", "", name))
 
 
 def _folded(name: str) -> str:

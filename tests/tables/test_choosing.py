@@ -18,6 +18,10 @@ ROWS = "1,5,2.5,9\n2,3,1.5,4\n3,8,7.5,6\n"
         ("hours,score\n1,5\n2,3\n3,8\n", (0, 1)),
         ("a,b,id\n5,4,1\n3,9,2\n8,1,3\n", (0, 1)),
         ("name,k,mass,sex,note\nA,1,5,m,p\nB,1,3,f,q\nC,1,8,m,r\n", (2, 3)),
+        ("5203117,2,0\n5203964,7,1\n5210458,3,0\n5203964,8,1\n", (1, 2)),
+        ("31000,2,5\n33500,7,1\n37200,3,4\n", (0, 2)),
+        ("height,day\n1,2024-02-27\n3,2024-02-28\n7,2024-03-01\n", (1, 0)),
+        ("day,heat,sales\n2024-02-27,5,1\n2024-02-28,4,3\n2024-03-01,9,7\n", (1, 2)),
         ("1,5,m\n2,3,f\n3,8,m\n", (1, 2)),
     ],
 )
@@ -47,5 +51,12 @@ def test_an_unknown_column_lists_those_there_are(wanted):
 def test_names_that_differ_only_in_case_are_not_guessed():
     table = table_of("id,Ab,aB,c\n" + ROWS)
     assert table.choose("aB", "c") == (2, 3)
-    with pytest.raises(TableError, match=r'more than one column "ab"; choose from 2 "Ab", 3 "aB"$'):
+    with pytest.raises(TableError, match=r'two columns have the name "ab"; .* from 2 "Ab", 3 "aB"$'):
         table.choose("ab", None)
+
+
+def test_a_name_that_two_columns_share_is_not_guessed():
+    table = table_of("Year  Rain  Sun  Year\n2001  3  39  2001\n2002  5  36  2002\n")
+    assert table.choose("year (column 4)", "2") == (3, 1)
+    with pytest.raises(TableError, match=r'two columns have the name "Year"; .* 1 "Year .* 4 "Year '):
+        table.choose("Year", None)

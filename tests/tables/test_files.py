@@ -14,6 +14,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
+from sgdviz.generators import finish
+from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.table_source import read_table
 from sgdviz.tables import opening
 from sgdviz.tables.columns import TableError
 from sgdviz.tables.opening import open_table
@@ -100,11 +103,43 @@ def test_a_damaged_workbook_gives_records_or_a_refusal(workbook):
     assert refused >= 6
 
 
-def test_a_workbook_names_the_row_of_a_date(tmp_path):
-    days = [[datetime.date(2024, 1, day), day * day] for day in (1, 2, 3)]
+def test_a_workbook_s_dates_count_as_days(tmp_path):
+    days = [[datetime.date(2024, 1, 2), 1], [datetime.datetime(2024, 2, 1, 6), 5]]
     write_xlsx(tmp_path / "days.xlsx", {"Empty": [], "Days": [[], [], ["day", "sales"], *days]})
-    with pytest.raises(TableError, match='dates or times, such as "2024-01-01" on line 4'):
-        load(tmp_path / "days.xlsx", "day", "sales")
+    columns = load(tmp_path / "days.xlsx")
+    assert (pairs(columns), columns.first_date) == ([(0, 1), (30.25, 5)], datetime.date(2024, 1, 2))
+
+
+def with_far_cell(path, place, value):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Tidy")):
+        for row in [("x", "y"), (1, 3), (2, 5), (3, 7), (4, 9)]:
+            sheet.append(row)
+    book.active[place] = value
+    book.active[place].number_format = "0.0"
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(("place", "columns"), [("Z1048576", "26"), ("XFD1048576", "16,384")])
+def test_a_stray_cell_far_away_is_refused_and_spares_other_sheets(tmp_path, place, columns):
+    """The wider sheet is past what the library loads, so only a look before loading can tell its size."""
+    path = with_far_cell(tmp_path / "far.xlsx", place, "oops")
+    with pytest.raises(TableError, match=f'"Sheet", with 1,048,576 rows by {columns} columns, .* stray'):
+        load(path)
+    assert len(load(path, sheet="Tidy").x) == 4
+
+
+@pytest.mark.parametrize(("place", "value"), [("Z1048576", None), ("Z9000", "oops")])
+def test_an_empty_or_nearer_stray_cell_does_no_harm(tmp_path, place, value):
+    assert load(with_far_cell(tmp_path / "far.xlsx", place, value)).y.tolist() == [3, 5, 7, 9]
+
+
+def test_the_reading_settings_find_a_sheet_and_columns_named_by_numbers(tmp_path):
+    sheets = {"2": [["a", "2019", "2020"], ["p", 1, 3], ["q", 2, 5]], "1": [["a", "b"], [7, 8], [9, 9]]}
+    write_xlsx(tmp_path / "years.xlsx", sheets)
+    settings = load(tmp_path / "years.xlsx").reading_settings
+    assert pairs(finish(read_table(Scene(table=tmp_path / "years.xlsx", **settings)))) == [(1, 3), (2, 5)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -135,7 +170,7 @@ def test_what_is_no_table(tmp_path):
         "empty": "it is empty",
         "folder": "it is a folder",
         "absent": "there is no such file",
-        "noise": "it is not a table",
+        "noise": "it is no workbook, nor text",
         "counts": "it is not a table",
         "archive": "it is damaged, or not an xlsx",
         "long" * 100: "it cannot be read|there is no such file",

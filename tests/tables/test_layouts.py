@@ -35,7 +35,15 @@ SAME = {
     "prose": "We gave 4 doses, in 2 weeks, to 36 mice.\nSee page 12 for more.\n" * 6 + CLEAN,
     "details": "Exported by,Lab\nRows,4\n\n" + CLEAN,
     "details over names": "Rows,4,4\n" + NAMED,
-    "comments": "# made in 2024, by us\n# 1,2\ndose,effect\n1.5,2\n#3,3\n2.5,7\n# a, b\n4,5\n6,9\n",
+    "comments": "# made in 2024, by us\n# 1,2\ndose,effect\n# mg\n" + BODY + "# the end\n",
+    "hashtags": NAMED.replace("Al", "#ai").replace("Cy", "# 1").replace("Di", "#ml"),
+    "hashtags, aligned": NAMED.replace("Bo", "#ai").replace("Di", "#ml").replace(",", " "),
+    "R row names, commas": '"dose","effect"\n"plot a",1.5,2\n"plot b",2.5,7\n"c",4,5\n"d",6,9\n',
+    "arff": "% By us, 2024\n@RELATION t\n\n@attribute dose real\n@attribute 'effect' {2,5,7,9}\n@data\n"
+    + BODY
+    + "%\n",
+    "an unnamed column of notes": "dose,effect,\n1.5,2,late\n2.5,7,\n4,5,\n6,9,\n",
+    "an unnamed column of numbers": "dose,effect,\n1.5,2,0.5\n2.5,7,0.1\n4,5,\n6,9,\n",
     "commented header": "# dose effect\n" + BODY.replace(",", " "),
     "labelled header": "Data: dose effect\n" + BODY.replace(",", " "),
     "units": "dose,effect\nmg,cm\n" + BODY,
@@ -83,6 +91,21 @@ def test_no_header_loses_no_row(above, delimiter):
     assert pairs(columns) == RECORDS
 
 
+@pytest.mark.parametrize("mark", ["#", "%"])
+@pytest.mark.parametrize("names", ["   decimal   water\n#   time    level cm", "      time   level"])
+def test_a_comment_that_does_not_name_every_column_is_no_header(names, mark):
+    rows = "2001   1    2001.0    10.0\n2001   7    2001.5    11.0\n2002   1    2002.0    12.0\n"
+    text = f"# Pond gauge\n#{names}\n{rows}".replace("#", mark)
+    assert pairs(load(text, "3", "4")) == [(2001, 10), (2001.5, 11), (2002, 12)]
+    with pytest.raises(TableError, match='no column "time"'):
+        load(text, "time", "level")
+
+
+def test_a_word_beside_a_known_label_starts_no_second_table():
+    columns = load("x,y\n1,no\n2,yes\nunknown,no\n3,no\n4,yes\n")
+    assert (columns.x.tolist(), columns.skipped) == ([1, 2, 3, 4], 1)
+
+
 def test_thousands_commas_between_spaces_are_no_delimiters():
     columns = load("Run 7, day 2\n\n$876,655.5 $0.25 ok\n$935,815.5 $1 ok\n$76 $2 ok\n", "1", "2")
     assert pairs(columns) == [(876655.5, 0.25), (935815.5, 1), (76, 2)]
@@ -96,6 +119,10 @@ ONE_SKIPPED = {
     "first, without a header": "NA,3\n" + BODY,
     "first, under the header": "dose,effect\nabout 3,3\n" + BODY,
     "all text": "dose,effect\n1.5,2\nlost,lost\n2.5,7\n4,5\n6,9\n",
+    "commented out": CLEAN.replace("4,5", "#3,3\n4,5"),
+    "commented out, last": CLEAN + "#3,3\n",
+    "a comment between records": CLEAN.replace("4,5", "# a, b, c\n4,5"),
+    "prose between records": CLEAN.replace("4,5", "\nSecond week\n4,5"),
     "cut short": CLEAN + "8",
     "too many cells": CLEAN + "1,200,3\n",
     "aligned with a hole": "k dose effect\n0 1.5 2\n1 2.5 7\n3 3\n0 4 5\n1 6 9\n",
@@ -120,6 +147,9 @@ def test_a_row_that_is_no_record_is_skipped_and_counted(text):
         ("dose,2019\n1,2\n3,5\n4,4\n", ("dose", "2019")),
         (",0,1\n0,1.5,2.5\n1,3.5,5.5\n", ("column 1", "0", "1")),
         ("0,1\n0.5,1.6\n1,2.7\n", ("column 1", "column 2")),
+        ("0,1\n150,52\n160,58\n170,66\n", ("0", "1")),
+        ("0,1\n150,0\n160,1\n170,1\n", ("0", "1")),
+        ("0,1\n1,10\n2,11\n3,12\n", ("column 1", "column 2")),
         ("1990,1995\n1992,1999\n1980,1993\n", ("column 1", "column 2")),
         ("2theta,counts\n1,2\n3,5\n", ("2theta", "counts")),
         ("a,b,a\n1,2,3\n3,5,4\n", ("a (column 1)", "b", "a (column 3)")),
@@ -156,6 +186,16 @@ def test_the_preview_shows_the_first_rows_as_written():
         ("x,y\n1,2\n1,3\n", 'column "x" is constant'),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "line 1 names 2 columns but line 2 has 4"),
         ("x,y\n950,1\n1,200,2\n800,3\n1,400,4\n700,5\n2,100,6\n600,7\n", "first line 3"),
+        ("mass,length,,\n1,5,4,1\n2,5,6,1\n3,2,7,5\n", "line 1 names 2 columns but line 2 has 4 cells"),
+        ("name,price\nAl,1,5\nBo,2,5\nCy,3,2\n", "line 1 names 2 columns but line 2 has 3 cells"),
+        (" 1.0  1.5  0.1  7.1\n   21.0  3.0\n 2.0  4.5  0.2  7.2\n   22.0  5.0\n" * 2, "run over two lines"),
+        ("1,2,3\n4,5\n6,7,8\n9,1\n" * 2, "run over two lines"),
+        ("1 2 3\n4 5 6\n7\t8\n" * 3, "run over three lines"),
+        (CLEAN + "age,height\n30,170\n40,180\n", "second table starts on line 6"),
+        (CLEAN + "effect,dose\n30,170\n40,180\n", "second table starts on line 6"),
+        ("a,b,c\n1,2,\n3,4,\n5,7,\nage,height\n30,170\n", "second table starts on line 5"),
+        ("x,y\n1,no\n2,yes\n3,no\n4,yes\nage,smokes\n30,no\n", "second table starts on line 6"),
+        pytest.param(CLEAN + BODY * 9000 + "a,b\n3,1\n", "second table starts on line 36,006", id="far down"),
         (CLEAN + "\nage,height\n30,170\n40,180\n", "second table starts on line 7"),
     ],
 )

@@ -85,10 +85,17 @@ def test_a_long_table_with_odd_rows_far_down(style, delimiter):
     rows = [["ok", *map(STYLES[style], record)] for record in records]
     for row in rows[5000:9000]:
         row[0] = "two\nlines"
-    odd = [["a", "NA", "1"], ["b", "-", "1"], ["c", "1", "1-2"], ["Total", "1", "1"], ["d", "1", "2", "3"]]
-    for count, row in enumerate([*odd, [], ["# a", "1", "1"]]):
+    odd = [
+        ["#a"],
+        ["a", "NA", "1"],
+        ["b", "-", "1"],
+        ["c", "1", "1-2"],
+        ["Total", "1", "1"],
+        ["d", "1", "2", "3"],
+    ]
+    for count, row in enumerate([*odd, []]):
         rows.insert(19_000 - 2500 * count, row)
-    columns = load(written([["note", "x", "y"], *rows], delimiter).replace('"# a"', "#a"))
+    columns = load(written([["note", "x", "y"], *rows], delimiter))
     assert (pairs(columns), columns.skipped) == ([tuple(record) for record in records], len(odd))
 
 

@@ -1,9 +1,10 @@
-"""Shows a table as it was read, and asks for its sheet, x, y and model."""
+"""Shows a table as it was read, and asks for its columns, its model and how to read it."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
@@ -17,8 +18,10 @@ from PySide6.QtWidgets import (
 from sgdviz.core.models import MODELS
 from sgdviz.generators import then_result
 from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.table_source import READING_SETTINGS
 from sgdviz.race.numbers import counted
-from sgdviz.tables.columns import Columns
+from sgdviz.tables.columns import Columns, TableError
+from sgdviz.tables.encodings import COMMON_ENCODINGS
 from sgdviz.tables.opening import open_table, paste_table
 from sgdviz.tables.reading import read_columns
 from sgdviz.tables.table import Table
@@ -36,60 +39,99 @@ class TableDialog(QDialog):
         self._worker = worker
         self._session = session
         self._source: Path | str = ""
+        self._settings = Scene()
+        """Holds how the table is to be read: its x, y, sheet, encoding, header and missing."""
         self._table: Table | None = None
         self._columns: Columns | None = None
+        self._offered_code: float | None = None
         self.setWindowTitle("Open a table")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.resize(820, 520)
         self._preview = named("Preview", QTableWidget(self))
         self._preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self._preview.setTabKeyNavigation(False)
-        self._sheet, self._x, self._y, self._model = (
-            Chooser(name, self) for name in ("Sheet", "x", "y", "Model")
+        self._sheet, self._x, self._y, self._model, self._encoding = (
+            Chooser(name, self) for name in ("Sheet", "x", "y", "Model", "Encoding")
         )
+        self._header = named("Header", QCheckBox("The first row holds the names", self))
+        self._skip_code = named("Skip the missing-value code", QCheckBox(self))
         self._model.addItems(list(MODELS))
         self._status = named("What was read", QLabel(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self._use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
         self._use.setDefault(True)
-        choices = QHBoxLayout()
+        choices, reading = QHBoxLayout(), QHBoxLayout()
         self._labels = {}
-        for chooser in (self._sheet, self._x, self._y, self._model):
+        for chooser in (self._sheet, self._x, self._y, self._model, self._encoding):
+            row = reading if chooser is self._encoding else choices
             self._labels[chooser] = QLabel(chooser.accessibleName(), self)
-            choices.addWidget(self._labels[chooser])
-            choices.addWidget(chooser, stretch=1)
+            row.addWidget(self._labels[chooser])
+            row.addWidget(chooser, stretch=1)
+        reading.addWidget(self._header, stretch=1)
         column = QVBoxLayout(self)
         column.addLayout(choices)
-        for widget in (self._preview, self._status, buttons):
+        column.addLayout(reading)
+        for widget in (self._preview, self._status, self._skip_code, buttons):
             column.addWidget(widget)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self._sheet.textActivated.connect(self._on_sheet_chosen)
-        self._x.activated.connect(self._read_columns)
-        self._y.activated.connect(self._read_columns)
+        self._sheet.activated.connect(self._on_sheet_chosen)
+        self._encoding.activated.connect(self._on_encoding_chosen)
+        self._header.clicked.connect(self._on_header_ticked)
+        self._skip_code.clicked.connect(self._on_skip_ticked)
+        self._x.activated.connect(self._on_column_chosen)
+        self._y.activated.connect(self._on_column_chosen)
         self._model.activated.connect(self._judge)
 
-    def load(self, source: Path | str) -> None:
+    def load(self, source: Path | str, scene: Scene | None = None) -> None:
+        """Starts from the scene's x, y, sheet, encoding, header and missing, if there is a scene."""
         self._source = source
+        self._settings = Scene(**{name: getattr(scene, name) for name in READING_SETTINGS} if scene else {})
         self._offer_sheets([], 0)
-        self._open(None)
+        self._offer_encodings(self._settings.encoding)
+        self._header.setChecked(self._settings.header is not False)
+        self._open()
 
-    def _open(self, sheet: str | None) -> None:
+    def _open(self, **changes: object) -> None:
+        settings = self._settings = self._settings.changed(**changes)
         self._table = self._columns = None
         self._preview.setRowCount(0)
         self._preview.setColumnCount(0)
         self._x.clear()
         self._y.clear()
+        self._offer_to_skip(None)
         self._say("Reading…")
-        work = (
-            open_table(self._source, sheet) if isinstance(self._source, Path) else paste_table(self._source)
-        )
+        if isinstance(self._source, Path):
+            work = open_table(self._source, settings.sheet, settings.encoding, settings.header)
+        else:
+            work = paste_table(self._source, settings.header)
         self._worker.submit("table", then_result(work), self._on_read, self._say)
 
     def _offer_sheets(self, sheets: list[str], chosen: int) -> None:
         self._sheet.offer(sheets, chosen)
-        for widget in (self._sheet, self._labels[self._sheet]):
-            widget.setVisible(len(sheets) > 1)
+        self._show_chooser(self._sheet, len(sheets) > 1)
+        self._show_chooser(self._encoding, isinstance(self._source, Path) and not sheets)
+
+    def _offer_encodings(self, chosen: str | None) -> None:
+        self._encoding.clear()
+        self._encoding.addItem("Automatic", None)
+        for encoding, name in COMMON_ENCODINGS.items():
+            self._encoding.addItem(name if name.lower() == encoding else f"{name} ({encoding})", encoding)
+        if chosen is not None:
+            if chosen not in COMMON_ENCODINGS:
+                self._encoding.addItem(chosen, chosen)
+            self._encoding.setCurrentIndex(self._encoding.findData(chosen))
+
+    def _offer_to_skip(self, likely_code: float | None) -> None:
+        skipped = self._settings.missing
+        self._offered_code = likely_code if skipped is None else skipped
+        self._skip_code.setVisible(self._offered_code is not None)
+        self._skip_code.setChecked(skipped is not None)
+        self._skip_code.setText(f"Skip the rows with {self._offered_code or 0:.15g}")
+
+    def _show_chooser(self, chooser: Chooser, visible: bool) -> None:
+        chooser.setVisible(visible)
+        self._labels[chooser].setVisible(visible)
 
     def _say(self, text: str) -> None:
         self._status.setText(text)
@@ -100,6 +142,7 @@ class TableDialog(QDialog):
             self._show_table(result)
         elif isinstance(result, Columns):
             self._columns = result
+            self._offer_to_skip(result.likely_missing)
             self._model.setCurrentText(result.suggested_model)
             self._judge()
         else:
@@ -117,25 +160,52 @@ class TableDialog(QDialog):
             for column, cell in enumerate(cells[: len(headers)]):
                 self._preview.setItem(row, column, QTableWidgetItem(cell))
         self._preview.resizeColumnsToContents()
+        self._header.setChecked(bool(table.layout.names))
         try:
+            x, y = table.choose(self._settings.x, self._settings.y)
+        except TableError:
+            # The file no longer has those columns.
             x, y = table.choose(None, None)
-        except ValueError:
-            # No first choice, but the user may know better. Reading these names what is wrong with them.
-            x, y = 0, min(1, len(table.headers) - 1)
         self._x.offer(list(table.headers), x)
         self._y.offer(list(table.headers), y)
+        if self._settings.x or self._settings.y:
+            self._keep_columns()
         self._read_columns()
 
-    @Slot(str)
-    def _on_sheet_chosen(self, sheet: str) -> None:
-        self._open(sheet)
+    @Slot(int)
+    def _on_sheet_chosen(self, index: int) -> None:
+        self._open(sheet=str(index + 1), x=None, y=None, header=None, missing=None)
 
     @Slot()
+    def _on_encoding_chosen(self) -> None:
+        self._open(encoding=self._encoding.currentData())
+
+    @Slot(bool)
+    def _on_header_ticked(self, ticked: bool) -> None:
+        self._open(header=ticked)
+
+    @Slot(bool)
+    def _on_skip_ticked(self, ticked: bool) -> None:
+        self._settings = self._settings.changed(missing=self._offered_code if ticked else None)
+        self._read_columns()
+
+    @Slot()
+    def _on_column_chosen(self) -> None:
+        self._keep_columns()
+        self._read_columns()
+
+    def _keep_columns(self) -> None:
+        """By number, which outlasts a change of the names."""
+        x, y = (str(chooser.currentIndex() + 1) for chooser in (self._x, self._y))
+        self._settings = self._settings.changed(x=x, y=y)
+
     def _read_columns(self) -> None:
         if self._table is not None:
             self._columns = None
             self._say("Reading…")
-            work = read_columns(self._table, self._x.currentIndex(), self._y.currentIndex())
+            work = read_columns(
+                self._table, self._x.currentIndex(), self._y.currentIndex(), self._settings.missing
+            )
             self._worker.submit("table", then_result(work), self._on_read, self._say)
 
     @Slot()
@@ -143,6 +213,7 @@ class TableDialog(QDialog):
         if (columns := self._columns) is None:
             return
         text = f"{counted(len(columns.x), 'record')}, {counted(columns.skipped, 'row')} skipped."
+        text = " ".join([text, *columns.assumptions])
         try:
             classes = columns.labels()[1] if MODELS[self._model.currentText()].classifies else columns.classes
         except ValueError as error:

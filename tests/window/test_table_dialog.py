@@ -1,0 +1,83 @@
+"""In the table dialog, one action corrects each thing that the reader assumed."""
+
+import pytest
+
+from sgdviz.lessons.scene import Scene
+from sgdviz.window.dialogs.table import TableDialog
+from tests.tables.loading import pairs
+from tests.tables.test_files import write_xlsx
+
+SKIP = "Skip the missing-value code"
+
+
+@pytest.fixture
+def opened(launch, tmp_path):
+    def open_table(content):
+        (tmp_path / "t.csv").write_bytes(content)
+        app = launch().rest()
+        app.window.dialogs.table(tmp_path / "t.csv")
+        return app.rest()
+
+    return open_table
+
+
+def summary(app):
+    return app.rest().find("What was read").text()
+
+
+def used(app):
+    app.rest().window.findChild(TableDialog).accept()
+    return app.rest().scene.table
+
+
+def test_the_encoding_list_mends_the_names_and_keeps_the_columns(opened):
+    app = opened("часы;баллы;рост\n1;3;9\n2;5;7\n".encode("cp1251"))
+    assert summary(app) == "2 records, 0 rows skipped. Read as Windows-1252."
+    app.choose("y", app.find("y").itemText(1)).rest().choose("Encoding", "Cyrillic (cp1251)")
+    assert summary(app) == "2 records, 0 rows skipped."
+    columns = used(app)
+    assert (columns.y_name, columns.reading_settings["encoding"]) == ("баллы", "cp1251")
+
+
+def test_the_encoding_list_serves_a_file_that_was_refused(opened):
+    app = opened("時間（週）,点数\n1,3\n2,5\n".encode("shift_jis"))
+    assert "Encoding list" in summary(app)
+    assert app.find("Encoding").isVisible()
+    assert used(app.choose("Encoding", "Japanese, Shift JIS (cp932)")).y_name == "点数"
+
+
+def test_the_header_tick(opened):
+    app = opened(b"0,1\n1,3\n2,5\n")
+    assert summary(app) == "3 records, 0 rows skipped. No header: the first row is a record."
+    assert not app.find("Header").isChecked()
+    assert not app.find(SKIP).isVisible()
+    app.find("Header").click()
+    assert pairs(used(app)) == [(1, 3), (2, 5)]
+
+
+def test_one_click_skips_the_code_and_another_brings_it_back(opened):
+    app = opened(b"x,y\n1,3\n2,-999\n3,7\n4,-999\n")
+    assert "y = -999 in 2 of the records" in summary(app)
+    assert app.find(SKIP).isVisible()
+    for expected in ("2 records, 2 rows", "4 records, 0 rows", "2 records, 2 rows"):
+        app.find(SKIP).click()
+        assert summary(app).startswith(expected)
+    assert pairs(used(app)) == [(1, 3), (3, 7)]
+
+
+def test_it_starts_from_a_scene_and_forgets_it_for_the_next_file(opened, tmp_path):
+    app = opened("7,8,ч\n1,3,4\n2,-9,5\n3,7,6\n".encode("koi8-r"))
+    dialog = app.window.findChild(TableDialog)
+    dialog.load(tmp_path / "t.csv", Scene(x="ч", y=2, encoding="koi8-r", header=True, missing=-9))
+    assert summary(app) == "2 records, 1 row skipped."
+    assert [app.find(name).currentText() for name in ("x", "y", "Encoding")] == ["ч", "8", "koi8-r"]
+    assert app.find(SKIP).isChecked()
+    dialog.load("a,b\n1,-9\n2,5\n")
+    assert pairs(used(app)) == [(1, -9), (2, 5)]
+
+
+def test_a_sheet_named_by_a_number_is_the_one_chosen(opened, tmp_path):
+    write_xlsx(tmp_path / "b.xlsx", {"2": [["a", "b"], [1, 3], [2, 5]], "1": [["a", "b"], [7, 8], [9, 9]]})
+    app = opened((tmp_path / "b.xlsx").read_bytes())
+    assert not app.find("Encoding").isVisible()
+    assert pairs(used(app.choose("Sheet", "1"))) == [(7, 8), (9, 9)]
