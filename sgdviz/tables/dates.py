@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import filterfalse, islice
 from math import nan
 
 import numpy as np
@@ -34,7 +35,7 @@ def is_date(cell: str) -> bool:
 
 
 def holds_dates(cells: list[str]) -> bool:
-    present = [cell for cell in cells if not is_missing(cell)][:20]
+    present = list(islice(filterfalse(is_missing, cells), 20))
     return 2 * sum(map(is_date, present)) > len(present)
 
 
@@ -89,6 +90,7 @@ def _span(days: Floats) -> float:
     return float(np.fmax.reduce(days, initial=-np.inf) - np.fmin.reduce(days, initial=np.inf))
 
 
+@lru_cache(maxsize=4096)
 def _readings(cell: str) -> tuple[Readings, float]:
     """Also returns how far the cell's time zone is ahead of UTC, in days."""
     parts = _DATE_AND_TIME.fullmatch(" ".join(cell.lower().split()))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sgdviz.tables.cells import sorts_of
 from sgdviz.tables.columns import quoted
+from sgdviz.tables.dates import is_date
 from sgdviz.tables.sources import GAP, SPACE, Row, Sheet, Text
 
 _RULE = re.compile(r"[-=_+:|─━═┼│\s]*")
@@ -193,6 +194,8 @@ class _Finder:
             return self.records[0], self.records[0].line + 1
         headers = [index for index, row in enumerate(self.rows[: first + 20]) if self._is_header(row)]
         above = [index for index in headers if index < first]
+        while len(above) > 1 and self._resembles_records(self.rows[above[-1]]):
+            above.pop()
         if not above and headers and self._only_details_above(headers[0]):
             above = headers[:1]
         # A header may name a column with a number, as in "dose, 2019".
@@ -207,6 +210,14 @@ class _Finder:
         while above and self.rows[above[-1]].line == stack[-1].line - 1:
             stack.append(self.rows[above.pop()])
         return max(stack, key=self._merit), stack[0].line + 1
+
+    def _resembles_records(self, row: _Seen) -> bool:
+        """A first record with a word for its number still has a date or a label, as those below it do."""
+        return any(
+            is_date(cell) or any(record.cells[index] == cell for record in self.records)
+            for index, cell in enumerate(row.cells[: self.width])
+            if index not in self.numeric and row.sorts[index] == "t"
+        )
 
     def _merit(self, row: _Seen) -> tuple[bool, bool, int]:
         """Among stacked header rows, the names beat a comment, units, a title and group names."""

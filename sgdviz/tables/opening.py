@@ -117,7 +117,7 @@ def _from_text(text: str, origin: Origin) -> Steps[Table]:
 
 def _with_arff_names_as_header(text: str) -> str:
     """Weka's files declare one column a line. The records keep their line numbers."""
-    head = _ARFF_HEAD.match(text)
+    head = _ARFF_HEAD.match(text, endpos=BLOCK_BYTES)
     if head is None:
         return text
     names = ("".join(found).replace('"', '""') for found in _ARFF_NAME.findall(head[0]))

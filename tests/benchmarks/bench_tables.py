@@ -27,6 +27,9 @@ def _tables() -> Iterator[tuple[str, str, dict | None]]:
     yield "6 columns, quoted", '"' + wide.replace(",", '","').replace("\n", '"\n"')[:-1], {"quotechar": '"'}
     european = {"delimiter": ";", "converters": lambda cell: float(cell.replace(",", "."))}
     yield "6 columns, decimal commas", wide.replace(",", ";").replace(".", ","), european
+    days = np.datetime_as_string(np.datetime64("2000-01-01") + np.arange(ROWS) // 100).tolist()
+    dated = "x,y\n" + "".join(f"{day},{r[1]:.4f}\n" for day, r in zip(days, rows, strict=True))
+    yield "2 columns, dates", dated, {"dtype": "M8[D],f8"}
     gaps = (f"{r[0]:.4f},{'NA' if r[2] > 100 else f'{r[1]:.4f}'},{r[3]:.4f},a note\n" for r in rows)
     yield "4 columns, 5% missing", "x,y,a,b\n" + "".join(gaps), None
 

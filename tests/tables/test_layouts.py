@@ -101,6 +101,15 @@ def test_a_comment_that_does_not_name_every_column_is_no_header(names, mark):
         load(text, "time", "level")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    ["about 1,no\n2,yes\n3,no\n4,yes\n", "2024-02-27,about 1\n2024-02-28,3\n2024-02-29,5\n2024-03-01,7\n"],
+)
+def test_an_unreadable_first_record_is_no_second_row_of_names(rows):
+    columns = load("a,b\n" + rows)
+    assert (columns.x_name, len(columns.x), columns.skipped) == ("a", 3, 1)
+
+
 def test_a_word_beside_a_known_label_starts_no_second_table():
     columns = load("x,y\n1,no\n2,yes\nunknown,no\n3,no\n4,yes\n")
     assert (columns.x.tolist(), columns.skipped) == ([1, 2, 3, 4], 1)
