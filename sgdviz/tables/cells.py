@@ -28,7 +28,7 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _SCIENTIFIC = re.compile(r"[-+]?(9+[.,]?9*|[.,]9+)[eE][-+]?9+")
-_DRESSED = re.compile(
+_FORMATTED_NUMBER = re.compile(
     rf"(?P<before>[-+( ]*(?P<currency>[A-Z]{{0,2}}[{CURRENCIES}])?[-+( ]*)"
     r"(?P<digits>[.,]?9(?:[9.,'’ ]*9)?\.?)"
     rf"(?P<after>[-) ]*(?P<unit>[%‰{CURRENCIES}]|°[CF]?|(?![²³¹])[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,4}})?)?\)?)"
@@ -40,9 +40,11 @@ _WITH_DECIMAL = {
 
 
 class Notation(NamedTuple):
+    """How a cell writes its number."""
+
     decimal: str = ""
     """The decimal mark that the cell uses or implies; empty if it tells nothing."""
-    doubtful: bool = False
+    ambiguous: bool = False
     """As in 1,234: the mark may be a thousands mark instead."""
     negative: bool = False
     unit: str = ""
@@ -53,8 +55,8 @@ def is_missing(cell: str) -> bool:
     return _MISSING.fullmatch(cell.strip()) is not None
 
 
-class Packed:
-    """Cells as UTF-8, one a line, so that many are handled in one call."""
+class PackedCells:
+    """Cells as UTF-8, one on each line, so that many are handled in one call."""
 
     def __init__(self, cells: list[str]) -> None:
         text = "\n".join([*cells, ""])
@@ -100,7 +102,7 @@ def notation_of(shape: bytes) -> Notation | None:
     text = " ".join(shape.decode().split())
     if _SCIENTIFIC.fullmatch(text):
         return Notation(scientific=True)
-    parts = _DRESSED.fullmatch(text)
+    parts = _FORMATTED_NUMBER.fullmatch(text)
     if parts is None or (parts["currency"] and parts["unit"]):
         return None
     signs = re.sub(r"[^-+()]", "", parts["before"] + "9" + parts["after"])
@@ -117,7 +119,7 @@ def notation_of(shape: bytes) -> Notation | None:
 
 
 def values_of(cells: bytes, notation: Notation) -> Floats:
-    """Packed cells of one notation as numbers. A doubtful mark is taken as a decimal mark."""
+    """Packed cells of one notation as numbers. An ambiguous mark is taken as a decimal mark."""
     values = floats(cells.translate(None, _all_but(".,eE+-" if notation.scientific else notation.decimal)))
     return 0.0 - values if notation.negative else values
 
@@ -138,13 +140,13 @@ def _foreign_flags(marks: str) -> bytes:
     return bytes(letter in _all_but(marks) for letter in range(256))
 
 
-def sorts_of(cells: list[str]) -> str:
-    """A letter a cell: n for a number, u for a number with a word after it, t for text, - for missing."""
-    return "".join(map(_sort_of, shapes(Packed(cells).text)))
+def cell_types(cells: list[str]) -> str:
+    """One letter for each cell: n (number), u (number with a word after it), t (text) or - (missing)."""
+    return "".join(map(_cell_type, shapes(PackedCells(cells).text)))
 
 
 @lru_cache(maxsize=4096)
-def _sort_of(shape: bytes) -> str:
+def _cell_type(shape: bytes) -> str:
     if notation := notation_of(shape):
         return "u" if notation.unit[-1:].isalpha() else "n"
     return "-" if is_missing(shape.decode()) else "t"

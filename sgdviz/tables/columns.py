@@ -41,6 +41,8 @@ def _name_or_number(name: str, number: int | None) -> str | int:
 
 @dataclass(frozen=True, eq=False)
 class Columns:
+    """The values of x and y, with where they came from and how they were read."""
+
     x: Floats
     y: Floats
     x_name: str

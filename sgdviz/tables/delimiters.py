@@ -1,24 +1,28 @@
-"""Which delimiter cuts a text into its table."""
+"""Finds the delimiter that separates a text's cells."""
 
 import re
 from typing import NamedTuple
 
-from sgdviz.tables.cells import CURRENCIES, sorts_of
+from sgdviz.tables.cells import CURRENCIES, cell_types
 from sgdviz.tables.layout import Layout, find_layout
-from sgdviz.tables.sources import GAP, SPACE, Row, Text
-from sgdviz.tables.steps import Steps
+from sgdviz.tables.progress import Steps
+from sgdviz.tables.row_sources import SPACE, WIDE_SPACE, DelimitedText, Row
 
-DELIMITERS = ("\t", ";", "|", ",", SPACE, GAP)
+DELIMITERS = ("\t", ";", "|", ",", SPACE, WIDE_SPACE)
 # The detector takes about 2 ms a kilobyte, and a few dozen rows tell it as much as a thousand.
 DETECTOR_ROWS = 40
 
 _STATED = re.compile(r'"?sep=([\t;|,])"?[\t;|,]*[\r\n]', re.IGNORECASE)
 _SIGNS = f"[-+{CURRENCIES}]*"
-_UNCUT = re.compile(rf"\d[;|\t]|[;|\t] *[-+]?\d|\d,$|,[-+]?[\d.]+(,|$)|^{_SIGNS}[\d.,]+\s+{_SIGNS}\d++(?!:)")
+_JOINED_NUMBERS = re.compile(
+    rf"\d[;|\t]|[;|\t] *[-+]?\d|\d,$|,[-+]?[\d.]+(,|$)|^{_SIGNS}[\d.,]+\s+{_SIGNS}\d++(?!:)"
+)
 
 
-class Cut(NamedTuple):
-    source: Text
+class Candidate(NamedTuple):
+    """The table that one delimiter would give."""
+
+    source: DelimitedText
     sample: list[Row]
     layout: Layout
 
@@ -28,34 +32,43 @@ class Cut(NamedTuple):
         return [row for row in self.sample if row.line >= first and len(row.cells) == width][:DETECTOR_ROWS]
 
     @property
-    def is_clean(self) -> bool:
-        """Whether most rows are left with no numbers stuck together, as a comma leaves 1,5;2,5."""
+    def separates_numbers(self) -> bool:
+        """Whether most rows have no cell like 5;2, which splitting 1,5;2,5 at commas leaves."""
         stuck = [
-            any(_UNCUT.search(cell.strip()[:200]) and sorts_of([cell]) == "t" for cell in row.cells[:50])
+            any(
+                _JOINED_NUMBERS.search(cell.strip()[:200]) and cell_types([cell]) == "t"
+                for cell in row.cells[:50]
+            )
             for row in self.body
         ]
         return 2 * sum(stuck) < len(stuck)
 
 
-def best_cut(text: str, progress: float) -> Steps[Cut | None]:
-    """Only delimiters that give a table with numbers are put to the detector: prose and decimal commas
-    mislead it."""
+def best_delimiter(text: str, progress: float) -> Steps[Candidate | None]:
+    """Tries each delimiter on the first rows, and lets CleverCSV decide between those that give numbers.
+
+    CleverCSV alone is misled by prose and by decimal commas.
+    """
     stated = _STATED.match(text)
-    cuts = []
+    candidates = []
     for delimiter in stated[1] if stated else DELIMITERS:
-        source = Text(text, delimiter)
+        source = DelimitedText(text, delimiter)
         sample = source.sample()
         yield progress
         if layout := find_layout(sample, source):
-            cuts.append(Cut(source, sample, layout))
-    most = max((cut.layout.records for cut in cuts), default=0)
-    cuts = [cut for cut in cuts if 4 * cut.layout.records >= most]
-    cuts = [cut for cut in cuts if cut.is_clean] or cuts
-    if not cuts:
+            candidates.append(Candidate(source, sample, layout))
+    most = max((candidate.layout.records for candidate in candidates), default=0)
+    candidates = [candidate for candidate in candidates if 4 * candidate.layout.records >= most]
+    candidates = [candidate for candidate in candidates if candidate.separates_numbers] or candidates
+    if not candidates:
         return None
     # Spaces also pad other delimiters, so they count only where they do better.
-    best = max(cuts, key=lambda cut: (bool(cut.layout.names), cut.layout.records))
-    rivals = {cut.source.delimiter: cut for cut in cuts if cut.source.delimiter not in (SPACE, GAP)}
+    best = max(candidates, key=lambda candidate: (bool(candidate.layout.names), candidate.layout.records))
+    rivals = {
+        candidate.source.delimiter: candidate
+        for candidate in candidates
+        if candidate.source.delimiter not in (SPACE, WIDE_SPACE)
+    }
     if len(rivals) < 2 or best.source.delimiter not in rivals:
         return best
     yield progress

@@ -4,7 +4,7 @@ import locale
 import sys
 
 from sgdviz.tables.columns import quoted
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
 
 COMMON_ENCODINGS = {
     "utf-8": "UTF-8",
@@ -39,9 +39,11 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str | None]:
         try:
             return content.decode(encoding), None
         except UnicodeError:
-            raise Refusal(f"it is not text in {quoted(encoding)}; {CHOOSE_ENCODING}") from None
+            raise UnreadableTable(f"it is not text in {quoted(encoding)}; {CHOOSE_ENCODING}") from None
         except (LookupError, ValueError):
-            raise Refusal(f"there is no encoding {quoted(encoding)}; try one such as cp1251") from None
+            raise UnreadableTable(
+                f"there is no encoding {quoted(encoding)}; try one such as cp1251"
+            ) from None
     from charset_normalizer import from_bytes
 
     # A table has too few letters to judge by its looks, so no reading is dropped as messy and UTF-8 wins.
@@ -50,5 +52,5 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     reading = min(readings, key=lambda each: not each.encoding.startswith("utf"), default=None)
     name = code_page.replace("cp", "Windows-")
     if reading is None:
-        raise Refusal(f"it is no workbook, nor text in UTF-8, UTF-16 or {name}; {CHOOSE_ENCODING}")
+        raise UnreadableTable(f"it is no workbook, nor text in UTF-8, UTF-16 or {name}; {CHOOSE_ENCODING}")
     return str(reading), None if reading.encoding.startswith("utf") else name

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from sgdviz.tables.cells import sorts_of
+from sgdviz.tables.cells import cell_types
 from sgdviz.tables.columns import quoted
-from sgdviz.tables.dates import is_date
-from sgdviz.tables.sources import GAP, SPACE, Row, Sheet, Text
+from sgdviz.tables.date_parser import is_date
+from sgdviz.tables.row_sources import SPACE, WIDE_SPACE, DelimitedText, Row, Worksheet
 
 _RULE = re.compile(r"[-=_+:|─━═┼│\s]*")
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -24,6 +24,8 @@ _UNIT = re.compile(
 
 @dataclass(frozen=True)
 class Layout:
+    """Where the table lies in its file, and what its columns are called."""
+
     width: int
     """Cells in a row, empty edge columns included."""
     columns: range
@@ -34,14 +36,16 @@ class Layout:
     records: int
     """How many rows of the sample fit."""
     assumptions: tuple[str, ...]
-    doubt: str = ""
-    """Why the columns cannot be told apart, if they cannot."""
+    refusal: str = ""
+    """Why the table cannot be read safely; empty if it can."""
 
 
-class _Seen(NamedTuple):
+class _TypedRow(NamedTuple):
+    """A row with the type of each cell, as `cell_types` gives it."""
+
     line: int
     cells: list[str]
-    sorts: str
+    types: str
 
 
 def is_blank(cells: list[str]) -> bool:
@@ -50,10 +54,12 @@ def is_blank(cells: list[str]) -> bool:
     return not text or (_RULE.fullmatch(text) is not None and max(len(cell.strip()) for cell in cells) > 2)
 
 
-def find_layout(sample: list[Row], source: Text | Sheet, header: bool | None = None) -> Layout | None:
+def find_layout(
+    sample: list[Row], source: DelimitedText | Worksheet, header: bool | None = None
+) -> Layout | None:
     """None if these rows hold no table with a column of numbers. `header` says whether it has one."""
-    rows = [_Seen(line, cells, sorts_of(cells)) for line, cells in sample if not is_blank(cells)]
-    counted = [row for row in rows if len(row.cells) > 1 and re.search("[nu]", row.sorts)]
+    rows = [_TypedRow(line, cells, cell_types(cells)) for line, cells in sample if not is_blank(cells)]
+    counted = [row for row in rows if len(row.cells) > 1 and re.search("[nu]", row.types)]
     uncommented = [row for row in counted if not row.cells[0].startswith("#")]
     if not counted:
         return None
@@ -62,27 +68,33 @@ def find_layout(sample: list[Row], source: Text | Sheet, header: bool | None = N
     # Weighing by numbers keeps a few rows of data ahead of many lines of prose.
     widths: Counter[int] = Counter()
     for row in reversed(counted):
-        widths[len(row.cells)] += 2 if row.sorts.count("n") > 1 else 1
+        widths[len(row.cells)] += 2 if row.types.count("n") > 1 else 1
     width = widths.most_common(1)[0][0]
     body = [row for row in counted if len(row.cells) == width]
     numeric = {}
-    for index, sorts in enumerate(zip(*(row.sorts for row in body), strict=True)):
-        sort = max("nu", key=sorts.count)
-        if sorts.count(sort) > sorts.count("t"):
-            numeric[index] = sort
+    for index, types in enumerate(zip(*(row.types for row in body), strict=True)):
+        cell_type = max("nu", key=types.count)
+        if types.count(cell_type) > types.count("t"):
+            numeric[index] = cell_type
     if not numeric:
         return None
-    return _Finder(rows, body, numeric, source).layout(header, [len(row.cells) for row in counted])
+    return _LayoutFinder(rows, body, numeric, source).layout(header, [len(row.cells) for row in counted])
 
 
-class _Finder:
+class _LayoutFinder:
+    """Finds the header and the first record, once the width and the columns of numbers are known."""
+
     def __init__(
-        self, rows: list[_Seen], body: list[_Seen], numeric: dict[int, str], source: Text | Sheet
+        self,
+        rows: list[_TypedRow],
+        body: list[_TypedRow],
+        numeric: dict[int, str],
+        source: DelimitedText | Worksheet,
     ) -> None:
         self.rows, self.numeric, self.source, self.delimiter = rows, numeric, source, source.delimiter
-        self.aligned = self.delimiter in (SPACE, GAP)
+        self.aligned = self.delimiter in (SPACE, WIDE_SPACE)
         self.width = len(body[0].cells)
-        self.records = [row for row in body if not self._words(row)] or body
+        self.records = [row for row in body if not self._word_count(row)] or body
         self.first = rows.index(self.records[0])
         self.used = [index for index in range(self.width) if any(row.cells[index].strip() for row in body)]
 
@@ -94,7 +106,7 @@ class _Finder:
         elif has_header and not header:
             header = next(row for row in self.rows if row.line == first_line)
             first_line += 1
-        names, doubt = self._names(header) if header else [], ""
+        names, refusal = self._names(header) if header else [], ""
         filled = self.used[-1] + 1
         if self._could_split_numbers():
             # A spreadsheet pads the header with empty cells, which must not pass for names.
@@ -104,32 +116,34 @@ class _Finder:
             names = ["", *names]
         elif header and len(names) < filled:
             if header.line + 1 == self.records[0].line or self.rows.index(header) + 1 < self.first:
-                doubt = (
+                refusal = (
                     f"line {header.line} names {len(names)} columns but line {self.records[0].line} has "
                     f"{filled} cells, starting {quoted(' | '.join(self.records[0].cells[:4]))}; name every "
                     "column, and put quotes around numbers that hold the separator"
                 )
             names = []
         elif not header and has_header is None:
-            doubt = self._doubt_without_header()
+            refusal = self._refusal_without_header()
         if self.aligned or len(names) not in row_widths:
-            doubt = _doubt_about_wrapping(row_widths) or doubt
+            refusal = _refusal_of_wrapped_records(row_widths) or refusal
         width = max(self.width, len(names))
         names += [""] * (width - len(names) if names else 0)
         used = self.used + [index for index, name in enumerate(names) if name]
         columns = range(min(used), max(used) + 1)
         return Layout(
-            width, columns, names, list(self.numeric), first_line, len(self.records), assumptions, doubt
+            width, columns, names, list(self.numeric), first_line, len(self.records), assumptions, refusal
         )
 
-    def _assumptions(self, header: _Seen | None, first_line: int, has_header: bool | None) -> tuple[str, ...]:
+    def _assumptions(
+        self, header: _TypedRow | None, first_line: int, has_header: bool | None
+    ) -> tuple[str, ...]:
         said = []
         if has_header is None and header is None:
             said.append("No header: the first row is a record.")
-        elif has_header is None and header and "t" not in header.sorts:
+        elif has_header is None and header and "t" not in header.types:
             said.append("The first row is taken as the header.")
         above = [row for row in self.rows if row.line < first_line and not self._is_comment(row)]
-        if sum(row.sorts.count("n") > max(1, row.sorts.count("t")) for row in above if row is not header) > 1:
+        if sum(row.types.count("n") > max(1, row.types.count("t")) for row in above if row is not header) > 1:
             said.append(f"The numbers above line {first_line:,} are left out.")
         return tuple(said)
 
@@ -139,9 +153,9 @@ class _Finder:
         longest = (",".join(row.cells) for row in self.records if row.cells[last].strip())
         return self.delimiter == "," and last in self.numeric and all(map(_SPLIT_NUMBER.search, longest))
 
-    def _doubt_without_header(self) -> str:
+    def _refusal_without_header(self) -> str:
         record, above = self.records[0], self.rows[max(self.first - 1, 0)]
-        if len(self.records) == 2 and re.fullmatch("-*tn{3,}-*", record.sorts):
+        if len(self.records) == 2 and re.fullmatch("-*tn{3,}-*", record.types):
             return f"the values of {quoted(record.cells[self.used[0]])} run along a row; transpose the table"
         one_name = above.line + 1 == record.line and re.fullmatch(r"\w+", ",".join(above.cells))
         pairs = all(re.fullmatch(r"-?\d+,\d+", ",".join(row.cells)) for row in self.records)
@@ -152,18 +166,20 @@ class _Finder:
             )
         return ""
 
-    def _words(self, row: _Seen) -> int:
+    def _word_count(self, row: _TypedRow) -> int:
         """How many of the row's cells have text where numbers belong."""
-        sorts = row.sorts.ljust(self.width, "-")
-        return sum(sorts[index] not in (sort, "-") for index, sort in self.numeric.items())
+        types = row.types.ljust(self.width, "-")
+        return sum(types[index] not in (cell_type, "-") for index, cell_type in self.numeric.items())
 
-    def _numbers(self, row: _Seen) -> list[str]:
-        return [row.cells[i].strip() for i, sort in self.numeric.items() if row.sorts[i : i + 1] == sort]
+    def _numbers(self, row: _TypedRow) -> list[str]:
+        return [
+            row.cells[i].strip() for i, cell_type in self.numeric.items() if row.types[i : i + 1] == cell_type
+        ]
 
-    def _is_comment(self, row: _Seen) -> bool:
+    def _is_comment(self, row: _TypedRow) -> bool:
         return row.cells[0].startswith("#") or _COMMENT_MARK.fullmatch(row.cells[0]) is not None
 
-    def _names(self, row: _Seen) -> list[str]:
+    def _names(self, row: _TypedRow) -> list[str]:
         names = [" ".join(cell.split()) for cell in row.cells]
         if self.aligned and len(names) > 1 and _COMMENT_MARK.fullmatch(names[0]):
             del names[0]
@@ -174,7 +190,7 @@ class _Finder:
             return names[1:]
         return [re.sub(r"^#+ *(?=[^\W\d])", "", names[0]), *names[1:]]
 
-    def _could_name(self, row: _Seen) -> bool:
+    def _could_name(self, row: _TypedRow) -> bool:
         names = self._names(row)
         if self.aligned and len(names) not in (self.width, self.width - 1):
             return False
@@ -182,12 +198,12 @@ class _Finder:
             return False
         # A lone cell is a title, unless it stands over the second of two columns.
         named = [index for index, name in enumerate(names) if name]
-        return bool(self._words(row)) and (len(named) > 1 or named == self.used[1:])
+        return bool(self._word_count(row)) and (len(named) > 1 or named == self.used[1:])
 
-    def _is_header(self, row: _Seen) -> bool:
+    def _is_header(self, row: _TypedRow) -> bool:
         return self._could_name(row) and not self._numbers(row)
 
-    def _header(self) -> tuple[_Seen | None, int]:
+    def _header(self) -> tuple[_TypedRow | None, int]:
         """The header, if there is one, and the first line below it and its units."""
         first = self.first
         if self._is_numbered_header(self.records[0]):
@@ -202,25 +218,25 @@ class _Finder:
         before = self.rows[first - 1]
         if first and self._could_name(before) and self._numbers(before):
             years = all(map(_YEAR.fullmatch, self._numbers(before)))
-            if years or (not above and before.sorts[0] == "t" and 0 in self.numeric):
+            if years or (not above and before.types[0] == "t" and 0 in self.numeric):
                 return before, before.line + 1
         if not above:
             return None, self._first_line_without_header(first)
         stack = [self.rows[above.pop()]]
         while above and self.rows[above[-1]].line == stack[-1].line - 1:
             stack.append(self.rows[above.pop()])
-        return max(stack, key=self._merit), stack[0].line + 1
+        return max(stack, key=self._header_rank), stack[0].line + 1
 
-    def _resembles_records(self, row: _Seen) -> bool:
+    def _resembles_records(self, row: _TypedRow) -> bool:
         """A first record with a word for its number still has a date or a label, as those below it do."""
         return any(
             is_date(cell) or any(record.cells[index] == cell for record in self.records)
             for index, cell in enumerate(row.cells[: self.width])
-            if index not in self.numeric and row.sorts[index] == "t"
+            if index not in self.numeric and row.types[index] == "t"
         )
 
-    def _merit(self, row: _Seen) -> tuple[bool, bool, int]:
-        """Among stacked header rows, the names beat a comment, units, a title and group names."""
+    def _header_rank(self, row: _TypedRow) -> tuple[bool, bool, int]:
+        """Ranks the row of names above a comment, units, a title or group names next to it."""
         names = [name for name in self._names(row) if name.strip("-")]
         units = 2 * sum(_UNIT.fullmatch(name) is not None for name in names) >= len(names)
         covers = len(row.cells) > self.used[-1] - 1 and 2 * len(names) > len(self.used)
@@ -229,17 +245,17 @@ class _Finder:
     def _only_details_above(self, index: int) -> bool:
         """Whether the numbers above this header are export details, such as "Rows, 36"."""
         above = [row for row in self.records if row.line < self.rows[index].line]
-        return 2 * len(above) < len(self.records) and all(row.sorts[0] == "t" for row in above)
+        return 2 * len(above) < len(self.records) and all(row.types[0] == "t" for row in above)
 
     def _first_line_without_header(self, first: int) -> int:
         while first and len(self.rows[first - 1].cells) <= self.width:
             row = self.rows[first - 1]
-            if self._words(row) > len(self._numbers(row)) or len(row.cells) < 2:
+            if self._word_count(row) > len(self._numbers(row)) or len(row.cells) < 2:
                 break
             first -= 1
         return self.rows[first].line
 
-    def _is_numbered_header(self, row: _Seen) -> bool:
+    def _is_numbered_header(self, row: _TypedRow) -> bool:
         """Whether the columns are named by years, or 0, 1, 2 as pandas names them."""
         numbers, below = self._numbers(row), [self._numbers(record) for record in self.records[1:]]
         if len(numbers) < 2 or not below:
@@ -258,13 +274,17 @@ class _Finder:
         labels = [row.cells[0].strip() for row in self.records]
         counting = labels[:3] == ["1", "2", "3"] and len(self.used) > 2
         source, line = self.source, self.records[0].line
-        if isinstance(source, Text) and source.delimiter == "," and not source.starts_with_quote(line):
+        if (
+            isinstance(source, DelimitedText)
+            and source.delimiter == ","
+            and not source.starts_with_quote(line)
+        ):
             return False
         return len(set(labels)) == len(labels) and (self.aligned or counting or 0 not in self.numeric)
 
 
 def _is_far_from(first: list[str], below: list[list[str]]) -> bool:
-    """Whether each number lies further from its column than the column is wide. Labels have no say."""
+    """Whether each number lies further from its column than the column is wide. Labels are ignored."""
     try:
         rows = [[float(cell.replace(",", ".")) for cell in row] for row in below if len(row) == len(first)]
     except ValueError:
@@ -277,7 +297,7 @@ def _is_far_from(first: list[str], below: list[list[str]]) -> bool:
     return bool(far) and all(far)
 
 
-def _doubt_about_wrapping(row_widths: list[int]) -> str:
+def _refusal_of_wrapped_records(row_widths: list[int]) -> str:
     widths = row_widths[-12:]
     for lines, word in ((2, "two"), (3, "three")):
         if len(widths) >= 3 * lines and len(set(widths)) > 1 and widths[lines:] == widths[:-lines]:

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from sgdviz.tables.columns import quoted
-from sgdviz.tables.delimiters import best_cut
+from sgdviz.tables.delimiters import best_delimiter
 from sgdviz.tables.encodings import CHOOSE_ENCODING, decoded
 from sgdviz.tables.layout import find_layout
-from sgdviz.tables.steps import Refusal, Steps, paced
+from sgdviz.tables.progress import Steps, UnreadableTable, reporting_progress
 from sgdviz.tables.table import Origin, Table, find_named
 
 MOST_BYTES = 500_000_000
@@ -33,11 +33,11 @@ def open_table(
 ) -> Steps[Table]:
     """`sheet` is a name or a number from 1. Whatever is None is worked out from the file."""
     origin = Origin(path.name or str(path), path.absolute(), encoding, header)
-    return paced(origin.name, _open(path.absolute(), origin, sheet))
+    return reporting_progress(origin.name, _open(path.absolute(), origin, sheet))
 
 
 def paste_table(text: str, header: bool | None = None) -> Steps[Table]:
-    return paced(PASTED, _paste(text, Origin(PASTED, header=header)))
+    return reporting_progress(PASTED, _paste(text, Origin(PASTED, header=header)))
 
 
 def _paste(text: str, origin: Origin) -> Steps[Table]:
@@ -52,7 +52,7 @@ def _open(path: Path, origin: Origin, sheet: str | None) -> Steps[Table]:
     if content.startswith(_WORKBOOK_STARTS):
         return (yield from _from_workbook(content, origin, sheet))
     if sheet not in (None, "1"):
-        raise Refusal(f"it is a text file, so it has no sheet {quoted(sheet or '')}")
+        raise UnreadableTable(f"it is a text file, so it has no sheet {quoted(sheet or '')}")
     yield from _check_lines(content)
     text, code_page = decoded(content, origin.encoding)
     del content
@@ -62,26 +62,28 @@ def _open(path: Path, origin: Origin, sheet: str | None) -> Steps[Table]:
 def _content(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise Refusal("it is a folder, not a table")
+            raise UnreadableTable("it is a folder, not a table")
         _check_size(path.stat().st_size)
         # Reading a pipe or a device could hold up the worker for ever.
         if not path.is_file():
-            raise Refusal("it is not an ordinary file")
+            raise UnreadableTable("it is not an ordinary file")
         return path.read_bytes()
     except FileNotFoundError:
-        raise Refusal(f"there is no such file in {path.parent}") from None
+        raise UnreadableTable(f"there is no such file in {path.parent}") from None
     except (OSError, ValueError) as error:
-        raise Refusal(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise UnreadableTable(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
 
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
-        raise Refusal(f"it is larger than the limit of {MOST_BYTES // 10**6} MB; keep fewer rows or columns")
+        raise UnreadableTable(
+            f"it is larger than the limit of {MOST_BYTES // 10**6} MB; keep fewer rows or columns"
+        )
 
 
 def _check_rows(count: int) -> None:
     if count > MOST_ROWS + 1:
-        raise Refusal(f"it has more than the limit of {MOST_ROWS:,} rows; keep a sample of them")
+        raise UnreadableTable(f"it has more than the limit of {MOST_ROWS:,} rows; keep a sample of them")
 
 
 def _check_lines(content: bytes | str) -> Steps[None]:
@@ -99,20 +101,22 @@ def _from_text(text: str, origin: Origin) -> Steps[Table]:
     # Fixed-width exports pad cells with NULs, and DOS ended a file with Ctrl+Z.
     start, text = text[:4096], text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", " ")
     if not text or text.isspace():
-        raise Refusal("it is empty")
+        raise UnreadableTable("it is empty")
     if len(_CONTROL.findall(start)) > 0.05 * len(start):
-        raise Refusal(f"it is not a table; if it is text, {CHOOSE_ENCODING}")
+        raise UnreadableTable(f"it is not a table; if it is text, {CHOOSE_ENCODING}")
     if _MARKUP.match(text):
-        raise Refusal("it holds JSON, HTML or XML, not a table; save it as CSV or xlsx")
-    cut = yield from best_cut(_with_arff_names_as_header(text), 0.8)
-    layout = cut and (
-        cut.layout if origin.header is None else find_layout(cut.sample, cut.source, origin.header)
+        raise UnreadableTable("it holds JSON, HTML or XML, not a table; save it as CSV or xlsx")
+    candidate = yield from best_delimiter(_with_arff_names_as_header(text), 0.8)
+    layout = candidate and (
+        candidate.layout
+        if origin.header is None
+        else find_layout(candidate.sample, candidate.source, origin.header)
     )
-    if cut is None or layout is None:
-        raise Refusal(_NO_TABLE)
-    if layout.doubt:
-        raise Refusal(layout.doubt)
-    return Table(origin, cut.source, layout, cut.sample, cut.sample)
+    if candidate is None or layout is None:
+        raise UnreadableTable(_NO_TABLE)
+    if layout.refusal:
+        raise UnreadableTable(layout.refusal)
+    return Table(origin, candidate.source, layout, candidate.sample, candidate.sample)
 
 
 def _with_arff_names_as_header(text: str) -> str:
@@ -140,4 +144,4 @@ def _from_workbook(content: bytes, origin: Origin, wanted: str | None) -> Steps[
         yield 0.5
         if layout := find_layout(sample, source, origin.header):
             return Table(origin, source, layout, sample, source.sample(exact=False), book.names, name)
-    raise Refusal(_NO_TABLE if wanted is None else f"on sheet {quoted(names[0])}, {_NO_TABLE}")
+    raise UnreadableTable(_NO_TABLE if wanted is None else f"on sheet {quoted(names[0])}, {_NO_TABLE}")

@@ -5,16 +5,16 @@ from datetime import date
 
 import numpy as np
 
-from sgdviz.tables.column import Column
+from sgdviz.tables.column_parser import ColumnParser
 from sgdviz.tables.columns import LARGEST_VALUE, Columns, Floats, about_dates, quoted
-from sgdviz.tables.dates import DateParser
-from sgdviz.tables.records import Records
-from sgdviz.tables.steps import Refusal, Steps, paced
+from sgdviz.tables.date_parser import DateParser
+from sgdviz.tables.progress import Steps, UnreadableTable, reporting_progress
+from sgdviz.tables.row_sorter import RowSorter
 from sgdviz.tables.table import Table
 
 # A few broken rows are accidents; more mean that the table is being cut in the wrong places.
-MISFIT_SHARE = 0.1
-MISFITS_ALWAYS_SKIPPED = 2
+WRONG_WIDTH_SHARE = 0.1
+WRONG_WIDTHS_ALWAYS_SKIPPED = 2
 FEWEST_ROWS_ABOVE_A_SUM = 4
 NEARBY_COLUMNS = 30
 
@@ -23,19 +23,21 @@ _MISSING_CODE = re.compile(r"-\d+|-?9[9.]+")
 
 def read_columns(table: Table, x: int, y: int, missing: float | None = None) -> Steps[Columns]:
     """`x` and `y` are indices into the table's headers. Rows that hold the number `missing` are skipped."""
-    return paced(table.name, _read(table, x, y, missing))
+    return reporting_progress(table.name, _read(table, x, y, missing))
 
 
 def _read(table: Table, x: int, y: int, missing: float | None) -> Steps[Columns]:
-    y_parser = Column(table.headers[y])
-    x_parser = y_parser if x == y else (DateParser if table.holds_dates(x) else Column)(table.headers[x])
-    records = Records(table, {x: x_parser, y: y_parser})
+    y_parser = ColumnParser(table.headers[y])
+    x_parser = (
+        y_parser if x == y else (DateParser if table.holds_dates(x) else ColumnParser)(table.headers[x])
+    )
+    records = RowSorter(table, {x: x_parser, y: y_parser})
     for progress in records.read():
         yield 0.95 * progress
-    _check_misfits(records, table.layout.width)
+    _check_widths(records, table.layout.width)
     marks = yield from _decimal_marks(table)
 
-    def numbers(parser: Column) -> Floats:
+    def numbers(parser: ColumnParser) -> Floats:
         values = parser.numbers(marks, table.source.delimiter)
         if missing is not None:
             values[values == missing] = np.nan
@@ -44,7 +46,7 @@ def _read(table: Table, x: int, y: int, missing: float | None) -> Steps[Columns]
     xs, classes = x_parser.days() if isinstance(x_parser, DateParser) else numbers(x_parser), None
     xs[records.totals] = np.nan
     if records.second_header and np.isfinite(xs[records.second_header[1] :]).any():
-        raise Refusal(
+        raise UnreadableTable(
             f"a second table starts on line {records.second_header[0]:,}; keep one table only, "
             "or write NA for the missing values if that line is a record"
         )
@@ -110,11 +112,11 @@ def _likely_missing_code(values: Floats) -> float | None:
     return None
 
 
-def _check_misfits(records: Records, width: int) -> None:
-    row = records.first_misfit
-    if row and records.misfits > max(MISFITS_ALWAYS_SKIPPED, MISFIT_SHARE * records.count):
-        raise Refusal(
-            f"{records.misfits:,} rows do not have the table's {width} cells, first line {row.line:,} "
+def _check_widths(records: RowSorter, width: int) -> None:
+    row = records.first_wrong_width
+    if row and records.wrong_widths > max(WRONG_WIDTHS_ALWAYS_SKIPPED, WRONG_WIDTH_SHARE * records.count):
+        raise UnreadableTable(
+            f"{records.wrong_widths:,} rows do not have the table's {width} cells, first line {row.line:,} "
             f"({quoted(' | '.join(row.cells))}); put quotes around cells that hold the separator, "
             "and NA in empty ones"
         )
@@ -124,7 +126,7 @@ def _decimal_marks(table: Table) -> Steps[set[str]]:
     """The decimal marks that the table's first rows prove, in any column of numbers."""
     marks: set[str] = set()
     for index in table.layout.numeric[:NEARBY_COLUMNS]:
-        column = Column("")
+        column = ColumnParser("")
         column.add([row.cells[index] for row in table.sample], [row.line for row in table.sample])
         marks |= column.decimal_marks
         yield 0.95

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from sgdviz.tables.choices import Profile, first_choices, profile
 from sgdviz.tables.columns import TableError, quoted
-from sgdviz.tables.dates import holds_dates
+from sgdviz.tables.date_parser import holds_dates
+from sgdviz.tables.default_columns import ColumnProfile, default_columns, profile
 from sgdviz.tables.layout import Layout, is_blank
-from sgdviz.tables.sources import Row, Sheet, Text
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
+from sgdviz.tables.row_sources import DelimitedText, Row, Worksheet
 
 PREVIEW_ROWS = 50
 MOST_NAMES_LISTED = 40
@@ -30,10 +30,12 @@ class Origin(NamedTuple):
 
 
 class Table:
+    """A table whose layout is known, but whose records have not been read yet."""
+
     def __init__(
         self,
         origin: Origin,
-        source: Text | Sheet,
+        source: DelimitedText | Worksheet,
         layout: Layout,
         sample: list[Row],
         shown: list[Row],
@@ -50,17 +52,17 @@ class Table:
             for row in self._body(shown)[:PREVIEW_ROWS]
         )
         if len(self.headers) < 2:
-            raise Refusal("it has one column only; x and y need a column each")
+            raise UnreadableTable("it has one column only; x and y need a column each")
 
     def choose(self, x: str | None, y: str | None) -> tuple[int, int]:
         """The indices of the columns given by name or by number from 1. None leaves the choice open."""
         try:
             x_index = None if x is None else find_named(x, self.headers, "column")
             y_index = None if y is None else find_named(y, self.headers, "column")
-        except Refusal as refusal:
+        except UnreadableTable as refusal:
             raise TableError.about(self.name, str(refusal)) from None
         if x_index is None or y_index is None:
-            x_index, y_index = first_choices(self._profiles, x_index, y_index)
+            x_index, y_index = default_columns(self._profiles, x_index, y_index)
         return x_index, y_index
 
     def holds_dates(self, index: int) -> bool:
@@ -71,7 +73,7 @@ class Table:
         return [row for row in rows if row.line >= self.layout.first_line and not is_blank(row.cells)]
 
     @cached_property
-    def _profiles(self) -> dict[int, Profile]:
+    def _profiles(self) -> dict[int, ColumnProfile]:
         layout, last = self.layout, len(self.headers) - 1
         return {
             index: profile(
@@ -99,8 +101,10 @@ def find_named(wanted: str, names: Sequence[str], what: str) -> int:
     there += f" and {len(listed) - MOST_NAMES_LISTED:,} more" * (len(listed) > MOST_NAMES_LISTED)
     if matches:
         count = "two" if len(matches) == 2 else len(matches)
-        raise Refusal(f"{count} {what}s have the name {quoted(wanted)}; choose by number from {there}")
-    raise Refusal(f"there is no {what} {quoted(wanted)}; choose from {there}")
+        raise UnreadableTable(
+            f"{count} {what}s have the name {quoted(wanted)}; choose by number from {there}"
+        )
+    raise UnreadableTable(f"there is no {what} {quoted(wanted)}; choose from {there}")
 
 
 def _spellings(name: str) -> tuple[str, str]:

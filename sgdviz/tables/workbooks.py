@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from sgdviz.tables.columns import quoted
-from sgdviz.tables.sources import Sheet
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
+from sgdviz.tables.row_sources import Worksheet
 
 # A sheet is loaded as one rectangle, so a stray cell far away costs as much as a table of that size.
 CELLS_ALWAYS_LOADED = 4_000_000
@@ -23,6 +23,8 @@ _STRAY_CELLS = "spans too many cells; delete any stray ones far from the table"
 
 
 class Workbook:
+    """Lists a workbook's sheets, and loads one after checking its size."""
+
     def __init__(self, content: bytes) -> None:
         self._content = content
         with _refusing_damage():
@@ -31,16 +33,18 @@ class Workbook:
         self.names = tuple(each.name for each in sheets)
         self.hidden = {each.name for each in sheets if each.visible != SheetVisibleEnum.Visible}
 
-    def sheet(self, name: str) -> Sheet:
+    def sheet(self, name: str) -> Worksheet:
         self._check_span(name, *self._xlsx_span(name))
         with _refusing_damage():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         self._check_span(name, sheet.height, sheet.width)
-        return Sheet(sheet)
+        return Worksheet(sheet)
 
     def _check_span(self, name: str, rows: int, columns: int) -> None:
         if rows * columns > max(CELLS_ALWAYS_LOADED, MOST_CELLS_PER_BYTE * len(self._content)):
-            raise Refusal(f"sheet {quoted(name)}, with {rows:,} rows by {columns:,} columns, {_STRAY_CELLS}")
+            raise UnreadableTable(
+                f"sheet {quoted(name)}, with {rows:,} rows by {columns:,} columns, {_STRAY_CELLS}"
+            )
 
     def _xlsx_span(self, name: str) -> tuple[int, int]:
         """The rows and columns that a small xlsx sheet spans, found without loading it; otherwise zeros."""
@@ -74,7 +78,9 @@ def _refusing_damage() -> Iterator[None]:
         raise
     except BaseException as error:  # a Rust panic is no Exception, and its class cannot be imported
         if "password" in str(error).lower():
-            raise Refusal("the workbook has a password; save a copy without one") from None
+            raise UnreadableTable("the workbook has a password; save a copy without one") from None
         if "cell limit" in str(error).lower():
-            raise Refusal(f"a sheet {_STRAY_CELLS}") from None
-        raise Refusal(f"it is damaged, or not an xlsx, xls or ods workbook ({str(error)[:80]})") from None
+            raise UnreadableTable(f"a sheet {_STRAY_CELLS}") from None
+        raise UnreadableTable(
+            f"it is damaged, or not an xlsx, xls or ods workbook ({str(error)[:80]})"
+        ) from None

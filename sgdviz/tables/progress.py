@@ -1,4 +1,4 @@
-"""What the slow steps share: their pace, and the way they refuse a table."""
+"""How the slow steps report their progress and their errors."""
 
 import time
 from collections.abc import Generator
@@ -12,12 +12,12 @@ Steps = Generator[float, None, Result]
 SECONDS_BETWEEN_YIELDS = 0.015
 
 
-class Refusal(Exception):
-    """A cause that still lacks the file's name."""
+class UnreadableTable(Exception):
+    """Why a table is refused. `reporting_progress` adds the file's name and raises a TableError."""
 
 
-def paced(name: str, steps: Steps[Result]) -> Steps[Result]:
-    """Passes on progress at a pace that suits a shared worker, and puts the file's name on refusals."""
+def reporting_progress(name: str, steps: Steps[Result]) -> Steps[Result]:
+    """Yields the progress of the steps at intervals, and puts the file's name on their errors."""
     due = 0.0
     try:
         while True:
@@ -28,5 +28,5 @@ def paced(name: str, steps: Steps[Result]) -> Steps[Result]:
     except StopIteration as finished:
         result: Result = finished.value
         return result
-    except Refusal as refusal:
+    except UnreadableTable as refusal:
         raise TableError.about(name, str(refusal)) from None

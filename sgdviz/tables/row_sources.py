@@ -1,4 +1,4 @@
-"""Where rows come from: text cut at a delimiter, or a sheet of a workbook."""
+"""Where rows come from: delimited text, or a sheet of a workbook."""
 
 import csv
 import re
@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 SPACE = " "
-GAP = "  "
+WIDE_SPACE = "  "
 """Two or more spaces, for aligned text whose cells hold single spaces."""
 
 LONGEST_LINE = 500_000
@@ -26,7 +26,7 @@ MOST_LINES_IN_A_CELL = 100
 _LINE_END = re.compile(r"\r{0,2}\n|\r|\Z")
 # Python's csv module on Windows often ends a line with two returns and a feed.
 _LONE_RETURN = re.compile(r"\r(?!\r?\n)")
-_GAP = re.compile(r"\s{2,}|\t")
+_WIDE_SPACE = re.compile(r"\s{2,}|\t")
 
 
 class Row(NamedTuple):
@@ -34,7 +34,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Lines(NamedTuple):
+class TextPiece(NamedTuple):
     """A piece of text that ends where a row ends."""
 
     first: int
@@ -43,11 +43,13 @@ class Lines(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Text:
+class DelimitedText:
+    """Text whose lines are split into cells at one delimiter."""
+
     text: str
     delimiter: str
 
-    def pieces(self, first_line: int = 1) -> Iterator[Lines]:
+    def pieces(self, first_line: int = 1) -> Iterator[TextPiece]:
         start, line = 0, 1
         while start < len(self.text):
             end = self._piece_end(start)
@@ -56,24 +58,26 @@ class Text:
                 piece = _LONE_RETURN.sub("\n", piece).replace("\r", "")
             lines = piece.removesuffix("\n").split("\n")
             if wanted := lines[max(first_line - line, 0) :]:
-                yield Lines(max(first_line, line), wanted, end / len(self.text))
+                yield TextPiece(max(first_line, line), wanted, end / len(self.text))
             start, line = end, line + len(lines)
 
     def sample(self) -> list[Row]:
         piece = next(self.pieces())
         if max(map(len, piece.lines)) > LONGEST_LINE:
-            raise Refusal(f"it has a line of more than {LONGEST_LINE:,} characters, too wide for a table")
+            raise UnreadableTable(
+                f"it has a line of more than {LONGEST_LINE:,} characters, too wide for a table"
+            )
         return list(islice(self.rows(piece), SAMPLE_LINES))
 
     def starts_with_quote(self, line: int) -> bool:
         return next(self.pieces(line)).lines[0].startswith('"')
 
-    def rows(self, piece: Lines) -> Iterator[Row]:
+    def rows(self, piece: TextPiece) -> Iterator[Row]:
         lines, delimiter = piece.lines, self.delimiter
         if delimiter == SPACE:
             lines = [" ".join(line.split()) for line in lines]
-        elif delimiter == GAP:
-            lines, delimiter = [_GAP.sub("\t", line.strip()) for line in lines], "\t"
+        elif delimiter == WIDE_SPACE:
+            lines, delimiter = [_WIDE_SPACE.sub("\t", line.strip()) for line in lines], "\t"
         # The line ends let a quoted cell run on, and the extra line shows up a quote that never closes.
         ended = [line + "\n" for line in lines] + ["\n"]
         done = 0
@@ -114,7 +118,9 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
+    """One sheet of a workbook, as rows of text. Empty rows are left out."""
+
     sheet: "CalamineSheet"
     delimiter = "\t"
 

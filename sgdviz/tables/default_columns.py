@@ -12,7 +12,9 @@ _CALENDAR = re.compile(r"year|month|day|date")
 _OUTCOME = re.compile(r"y|target|label|class|outcome|response")
 
 
-class Profile(NamedTuple):
+class ColumnProfile(NamedTuple):
+    """What a column's name and first cells say about its use as x or y."""
+
     name: str
     numeric: bool
     dates: bool
@@ -23,11 +25,11 @@ class Profile(NamedTuple):
     counts_up: bool
 
 
-def profile(name: str | None, cells: list[str], numeric: bool, dates: bool) -> Profile:
+def profile(name: str | None, cells: list[str], numeric: bool, dates: bool) -> ColumnProfile:
     """`name` is None in a table without a header."""
     cells = [cell.strip().casefold() for cell in cells]
     different = len([cell for cell in set(cells) if not is_missing(cell)])
-    return Profile(
+    return ColumnProfile(
         (name or "").casefold(),
         numeric,
         dates,
@@ -45,7 +47,7 @@ def _are_serial_numbers(cells: list[str]) -> bool:
     return long and 2 * sum(cell.endswith("0") for cell in cells) < len(cells)
 
 
-def first_choices(profiles: dict[int, Profile], x: int | None, y: int | None) -> tuple[int, int]:
+def default_columns(profiles: dict[int, ColumnProfile], x: int | None, y: int | None) -> tuple[int, int]:
     """Fills in whichever is None: the first column that suits x, and the last that suits y."""
     # 1, 2, 3 may be the hours of a worked example, so it is passed over only where others can stand in.
     usable = sum(column.numeric or column.two_labels for column in profiles.values())

@@ -1,4 +1,4 @@
-"""Sorts the rows below the header into records, rows to skip, and lines that are no rows at all."""
+"""Sorts the rows below the header into records, skipped rows, and notes such as footnotes."""
 
 import re
 from collections import Counter
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sgdviz.tables.cells import is_missing, sorts_of
-from sgdviz.tables.column import TEXTS, Cells, Column
-from sgdviz.tables.dates import DateParser, is_date
+from sgdviz.tables.cells import cell_types, is_missing
+from sgdviz.tables.column_parser import TEXTS, Cells, ColumnParser
+from sgdviz.tables.date_parser import DateParser, is_date
 from sgdviz.tables.layout import is_blank
-from sgdviz.tables.sources import GAP, SPACE, Lines, Row, Sheet, Text
+from sgdviz.tables.row_sources import SPACE, WIDE_SPACE, DelimitedText, Row, TextPiece, Worksheet
 from sgdviz.tables.table import Table
 
 _TOTALS = r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt|totale|totaal"
@@ -20,24 +20,26 @@ _STATISTICS = r"mean|average|avg|median|min|max|minimum|maximum|count|std?\.? ?(
 _SUMMARY = re.compile(rf"(?:(?P<total>{_TOTALS})|{_STATISTICS}):?", re.IGNORECASE)
 _PADDED_QUOTE = re.compile(r' "(?![\t;|,\n])')
 _WORD = re.compile(r"\n( *[^\W\d].*)")
-_NEEDS_A_LOOK = re.compile(
+_UNUSUAL_LINE = re.compile(
     rf'\n[\t;|," ]*+(?:[\n#]|(?=[acgmst])(?:{_TOTALS}|{_STATISTICS})(?!\w)|[-=_:+─━═]{{3}})', re.IGNORECASE
 )
 
 
-class Piece(NamedTuple):
+class ColumnPieces(NamedTuple):
+    """The cells of the wanted columns in some consecutive records."""
+
     columns: list[Cells]
     lines: Sequence[int]
 
 
-class Records:
+class RowSorter:
     """Hands the cells of some columns to their parsers, and notes the table's odd rows."""
 
-    def __init__(self, table: Table, parsers: dict[int, Column | DateParser]) -> None:
+    def __init__(self, table: Table, parsers: dict[int, ColumnParser | DateParser]) -> None:
         """`parsers` is keyed by index into the table's headers."""
         self._table, self._source, self._layout = table, table.source, table.layout
         self._parsers = {table.layout.columns[index]: parser for index, parser in parsers.items()}
-        self._aligned = table.source.delimiter in (SPACE, GAP)
+        self._aligned = table.source.delimiter in (SPACE, WIDE_SPACE)
         self._labels = {
             place: {
                 cell for cell, uses in Counter(row.cells[place] for row in table.sample).items() if uses > 1
@@ -52,8 +54,8 @@ class Records:
         self._commented_out = 0
         self.count = 0
         self.totals: list[int] = []
-        self.misfits = 0
-        self.first_misfit: Row | None = None
+        self.wrong_widths = 0
+        self.first_wrong_width: Row | None = None
         self.second_header: tuple[int, int] | None = None
         """Its line, and how many records stand above it."""
 
@@ -61,7 +63,7 @@ class Records:
     def row_count(self) -> int:
         """Every row that is either used or reported as skipped. Notes count only between records."""
         between = sum(notes for above, notes in self._notes.items() if 0 < above < self.count)
-        return self.count + self.misfits + self._commented_out + between
+        return self.count + self.wrong_widths + self._commented_out + between
 
     def read(self) -> Iterator[float]:
         for piece, progress in self._pieces():
@@ -69,14 +71,15 @@ class Records:
                 parser.add(cells, piece.lines)
             yield progress
 
-    def _pieces(self) -> Iterator[tuple[Piece, float]]:
-        if isinstance(self._source, Sheet):
+    def _pieces(self) -> Iterator[tuple[ColumnPieces, float]]:
+        if isinstance(self._source, Worksheet):
             for rows, progress in self._source.pieces(self._layout.first_line):
-                yield self._row_by_row(rows), progress
+                yield self._read_row_by_row(rows), progress
         else:
             for lines in self._source.pieces(self._layout.first_line):
                 yield (
-                    self._at_once(self._source, lines) or self._row_by_row(self._source.rows(lines)),
+                    self._read_with_numpy(self._source, lines)
+                    or self._read_row_by_row(self._source.rows(lines)),
                     lines.progress,
                 )
 
@@ -89,10 +92,10 @@ class Records:
         is_a_name = len(found) == 1 and self._statistics.get(found[0]) in ("max", "min")
         return [] if is_a_name else found
 
-    def _at_once(self, source: Text, piece: Lines) -> Piece | None:
+    def _read_with_numpy(self, source: DelimitedText, piece: TextPiece) -> ColumnPieces | None:
         """NumPy's tokenizer is several times faster than csv, and serves where every line is a plain row."""
         delimiter, text = source.delimiter, "\n".join(["", *piece.lines, ""])
-        if delimiter == GAP or _NEEDS_A_LOOK.search(text) or piece.lines[0].isspace():
+        if delimiter == WIDE_SPACE or _UNUSUAL_LINE.search(text) or piece.lines[0].isspace():
             return None
         # NumPy would take a quote left open, or one after a space, differently from csv.
         if '"' in text and (text.count('"') % 2 or (delimiter != SPACE and _PADDED_QUOTE.search(text))):
@@ -119,13 +122,13 @@ class Records:
                     for column in (cells[str(place)] for place in self._parsers)
                 ]
                 for index in sorted(_rows_of_words(columns)):
-                    for row in source.rows(Lines(piece.first + index, [piece.lines[index]], 0)):
+                    for row in source.rows(TextPiece(piece.first + index, [piece.lines[index]], 0)):
                         self._look_for_header(row, self.count + index)
                 self.count += len(cells)
-                return Piece(columns, range(piece.first, piece.first + len(cells)))
+                return ColumnPieces(columns, range(piece.first, piece.first + len(cells)))
         return None
 
-    def _row_by_row(self, rows: Iterable[Row]) -> Piece:
+    def _read_row_by_row(self, rows: Iterable[Row]) -> ColumnPieces:
         records, width, above = [], self._layout.width, self.count
         for row in rows:
             cells = row.cells
@@ -137,7 +140,7 @@ class Records:
         ]
         for index in sorted(_rows_of_words(columns)):
             self._look_for_header(records[index], above + index)
-        return Piece(columns, [row.line for row in records])
+        return ColumnPieces(columns, [row.line for row in records])
 
     def _is_record(self, row: Row) -> bool:
         cells, width = row.cells, self._layout.width
@@ -145,20 +148,20 @@ class Records:
         if is_blank(cells):
             return False
         if first[0] == "#" and not is_missing(first) and not self._fits(cells):
-            if len(cells) == width and "n" in sorts_of(cells):
+            if len(cells) == width and "n" in cell_types(cells):
                 self._commented_out += 1
             else:
                 self._notes[self.count] += 1
             return False
         if len(cells) != width:
-            sorts = sorts_of(cells)
-            if "t" in sorts and (len(cells) == 1 or (self._aligned and "n" not in sorts)):
+            types = cell_types(cells)
+            if "t" in types and (len(cells) == 1 or (self._aligned and "n" not in types)):
                 self._notes[self.count] += 1
                 return False
             # In aligned text nothing shows which cell is the missing one.
             if self._aligned or "".join(cells[width:]).strip():
-                self.misfits += 1
-                self.first_misfit = self.first_misfit or row
+                self.wrong_widths += 1
+                self.first_wrong_width = self.first_wrong_width or row
                 return False
         if summary := _SUMMARY.fullmatch(first):
             if summary["total"]:
@@ -171,9 +174,9 @@ class Records:
         """Whether a line that starts with # is a record, as with a hashtag or a colour, and no comment."""
         if len(cells) > self._layout.width or (self._aligned and len(cells) < self._layout.width):
             return False
-        sorts = sorts_of(cells)
+        types = cell_types(cells)
         first = next(place for place, cell in enumerate(cells) if cell.strip())
-        return first not in self._layout.numeric and ("n" in sorts or "u" in sorts)
+        return first not in self._layout.numeric and ("n" in types or "u" in types)
 
     def _look_for_header(self, row: Row, records_above: int) -> None:
         """A header has no number or date, and its names differ from each other and from any labels."""
@@ -184,7 +187,7 @@ class Records:
             or any(row.cells[i] in texts for i, texts in self._labels.items())
         ):
             return
-        if len(set(names)) < max(len(names), 2) or "n" in sorts_of(names) or any(map(is_date, names)):
+        if len(set(names)) < max(len(names), 2) or "n" in cell_types(names) or any(map(is_date, names)):
             return
         if any(
             names == [cell.strip() for cell in cells if cell.strip()] for _, cells in self._table.rows_above

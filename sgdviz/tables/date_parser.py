@@ -11,9 +11,9 @@ from math import nan
 import numpy as np
 
 from sgdviz.tables.cells import is_missing
-from sgdviz.tables.column import TEXTS, Cells, Example
+from sgdviz.tables.column_parser import TEXTS, Cells, ExampleCell
 from sgdviz.tables.columns import Floats, quoted
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
 
 Readings = tuple[float, float, float]
 """A cell's day number if the day comes first, if the month does, and if the year does; NaN if impossible."""
@@ -48,8 +48,8 @@ class DateParser:
         self._title = f"column {quoted(name)}"
         self._days = [np.empty((0, 3))]
         self._first_zone: float | None = None
-        self._doubtful: Example | None = None
-        self._against: dict[int, Example] = {}
+        self._ambiguous: ExampleCell | None = None
+        self._against: dict[int, ExampleCell] = {}
         """For each reading, the first date that rules it out."""
 
     def add(self, cells: Cells, lines: Sequence[int]) -> None:
@@ -63,9 +63,9 @@ class DateParser:
         self._days.append(days - (np.array(zones) - (self._first_zone or 0))[:, None])
         for reading in range(3):
             for row in np.flatnonzero(dated & np.isnan(days[:, reading]))[:1]:
-                self._against.setdefault(reading, Example(lines[row], cells[row]))
+                self._against.setdefault(reading, ExampleCell(lines[row], cells[row]))
         for row in np.flatnonzero(np.fmax.reduce(days, axis=1) > np.fmin.reduce(days, axis=1))[:1]:
-            self._doubtful = self._doubtful or Example(lines[row], cells[row])
+            self._ambiguous = self._ambiguous or ExampleCell(lines[row], cells[row])
 
     def days(self) -> Floats:
         """Day numbers as `date.toordinal` counts them, with NaN for a cell that is no date."""
@@ -77,10 +77,12 @@ class DateParser:
         advice = "write the dates year first, as in 2024-01-31"
         if not possible:
             first, second = self._against[0], self._against[1]
-            raise Refusal(f"{self._title} mixes orders of day and month, in {first} and {second}; {advice}")
+            raise UnreadableTable(
+                f"{self._title} mixes orders of day and month, in {first} and {second}; {advice}"
+            )
         if not all(np.array_equal(possible[0], other, equal_nan=True) for other in possible[1:]):
-            raise Refusal(
-                f"in {self._title}, nothing shows which part of the date {self._doubtful} is the day "
+            raise UnreadableTable(
+                f"in {self._title}, nothing shows which part of the date {self._ambiguous} is the day "
                 f"and which the month; {advice}"
             )
         return possible[0]

@@ -1,4 +1,4 @@
-"""One column's cells, gathered piece by piece and settled once all of them are known."""
+"""Turns one column's cells into numbers or labels."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from sgdviz.tables.cells import (
     CURRENCIES,
     Flags,
     Notation,
-    Packed,
+    PackedCells,
     floats,
     is_missing,
     notation_of,
@@ -21,7 +21,7 @@ from sgdviz.tables.cells import (
     values_of,
 )
 from sgdviz.tables.columns import Floats, quoted
-from sgdviz.tables.steps import Refusal
+from sgdviz.tables.progress import UnreadableTable
 
 # Past this many different texts, a column of mostly text is refused without reading on.
 MOST_TEXTS = 1000
@@ -33,7 +33,9 @@ _DTYPES: dict[Notation | None, str] = {Notation("."): "f8", Notation(""): "i8"}
 _DATE = re.compile(r"\d+[-/. ]\w+[-/. ]\d+|\d+:\d\d|\d{4}-\d\d$")
 
 
-class Example(NamedTuple):
+class ExampleCell(NamedTuple):
+    """A cell to quote in a message."""
+
     line: int
     cell: str
 
@@ -41,13 +43,16 @@ class Example(NamedTuple):
         return f"{quoted(self.cell)} on line {self.line:,}"
 
 
-class Column:
-    """Each cell has a kind: the notation of its number, or else its text."""
+class ColumnParser:
+    """Collects a column piece by piece, since a late cell can show what an earlier 1,234 means.
+
+    Each cell is stored with its kind: the notation of its number, or else its text.
+    """
 
     def __init__(self, name: str) -> None:
         self._title = f"column {quoted(name)}"
         self._codes: dict[Notation | str, int] = {}
-        self._examples: dict[Notation | str, Example] = {}
+        self._examples: dict[Notation | str, ExampleCell] = {}
         self._numbers: Counter[Notation] = Counter()
         self._texts = 0
         self._kinds = [np.empty(0, np.int32)]
@@ -58,17 +63,17 @@ class Column:
     @property
     def dtype(self) -> str:
         """What NumPy may convert further cells to, with no risk of misreading one."""
-        return _DTYPES.get(self._settled, TEXTS)
+        return _DTYPES.get(self._usual_notation, TEXTS)
 
     def add(self, cells: Cells, lines: Sequence[int]) -> None:
         if isinstance(cells, list):
             self._add_texts(cells, lines)
-        elif notation := self._settled:
+        elif notation := self._usual_notation:
             self._values.append(cells)
             self._kinds.append(np.full(len(cells), self._count_ordinary(notation, cells), np.int32))
 
     def _add_texts(self, cells: list[str], lines: Sequence[int]) -> None:
-        packed = Packed(cells)
+        packed = PackedCells(cells)
         values, kinds = np.full(len(cells), np.nan), np.empty(len(cells), np.int32)
         rest = self._add_bare(packed, values, kinds)
         cell_shapes = shapes(packed.only(rest))
@@ -85,7 +90,7 @@ class Column:
                 kinds[rows] = self._text_codes(rows.tolist(), cells, lines)
                 continue
             values[rows] = values_of(packed.only(groups == group), notation)
-            for kind, alike in self._evidence(notation, rows, np.abs(values[rows])):
+            for kind, alike in self._split_by_evidence(notation, rows, np.abs(values[rows])):
                 if len(alike):
                     kinds[alike] = self._code(kind, cells[alike[0]], lines[alike[0]])
                     self._numbers[kind] += len(alike)
@@ -101,7 +106,7 @@ class Column:
     @property
     def decimal_marks(self) -> set[str]:
         """The decimal marks that some cell proves."""
-        proven = {kind.decimal for kind in self._numbers if kind.decimal and not kind.doubtful}
+        proven = {kind.decimal for kind in self._numbers if kind.decimal and not kind.ambiguous}
         return proven or ({"."} if self._looks_grouped(",") else set())
 
     def numbers(self, marks_nearby: set[str], delimiter: str) -> Floats:
@@ -110,7 +115,7 @@ class Column:
             raise self._not_numbers()
         factors = np.full(len(self._codes), np.nan)
         for kind in self._in_one_unit():
-            thousands = kind.doubtful and self._decimal_mark(kind, marks_nearby, delimiter) != kind.decimal
+            thousands = kind.ambiguous and self._decimal_mark(kind, marks_nearby, delimiter) != kind.decimal
             factors[self._codes[kind]] = 1000 if thousands else 1
         values, factor = np.concatenate(self._values), factors[np.concatenate(self._kinds)]
         values *= factor
@@ -118,7 +123,7 @@ class Column:
         return values
 
     def labels(self, wanted: Flags) -> tuple[Floats, tuple[str, str]]:
-        """Two text labels as 0 and 1, with NaN for a missing one. Only the wanted rows have a say."""
+        """Two text labels as 0 and 1, with NaN for a missing one. Only the wanted rows are looked at."""
         kinds = np.concatenate(self._kinds)
         present = np.bincount(kinds[wanted], minlength=len(self._codes))
         spellings: dict[str, list[str]] = {}
@@ -133,7 +138,7 @@ class Column:
             raise self._not_numbers()
         if len(found) != 2:
             shown = ", ".join(str(self._examples[spellings[label][0]]) for label in found[:3])
-            raise Refusal(
+            raise UnreadableTable(
                 f"y needs numbers or exactly two labels, and {self._title} has {len(found):,}: {shown}"
                 + ", …" * (len(found) > 3)
             )
@@ -144,14 +149,14 @@ class Column:
         return values[kinds], (low[0].strip(), high[0].strip())
 
     @property
-    def _settled(self) -> Notation | None:
+    def _usual_notation(self) -> Notation | None:
         """The notation of the column's ordinary numbers, once a cell has shown it."""
         known = (kind for kind in map(Notation, (".", ",", "")) if kind in self._numbers)
         return next(known, None) if len(self.decimal_marks) < 2 else None
 
-    def _add_bare(self, packed: Packed, values: Floats, kinds: NDArray[np.int32]) -> Flags:
+    def _add_bare(self, packed: PackedCells, values: Floats, kinds: NDArray[np.int32]) -> Flags:
         """Converts ordinary numbers without a look at their shapes. Returns which cells are left."""
-        if notation := self._settled:
+        if notation := self._usual_notation:
             bare = packed.bare(notation.decimal)
             with suppress(ValueError):
                 values[bare] = floats(packed.only(bare))
@@ -167,7 +172,7 @@ class Column:
     def _code(self, kind: Notation | str, cell: str, line: int) -> int:
         if kind not in self._codes:
             self._codes[kind] = len(self._codes)
-            self._examples[kind] = Example(line, cell)
+            self._examples[kind] = ExampleCell(line, cell)
         return self._codes[kind]
 
     def _text_codes(self, rows: list[int], cells: list[str], lines: Sequence[int]) -> list[int]:
@@ -178,22 +183,22 @@ class Column:
             self._texts += 0 if is_missing(text) else count
         return list(map(self._codes.__getitem__, texts))
 
-    def _evidence(
+    def _split_by_evidence(
         self, notation: Notation, rows: NDArray[np.intp], sizes: Floats
     ) -> list[tuple[Notation, NDArray[np.intp]]]:
-        """Notes what the digits tell that a shape cannot, such as that 0,125 has no thousands."""
-        if not notation.doubtful:
+        """Separates the cells whose digits settle an ambiguous mark: 0,125 has no thousands."""
+        if not notation.ambiguous:
             self._note_hundreds(notation, sizes)
             return [(notation, rows)]
         if np.any(np.rint(sizes * 1000) % 10 == 0):
             self._round_marks.add(notation.decimal)
-        return [(notation, rows[sizes >= 1]), (notation._replace(doubtful=False), rows[sizes < 1])]
+        return [(notation, rows[sizes >= 1]), (notation._replace(ambiguous=False), rows[sizes < 1])]
 
     def _note_hundreds(self, notation: Notation, sizes: Floats) -> None:
         self._has_hundreds |= not (notation.decimal or notation.scientific) and bool(np.any(sizes >= 100))
 
     def _looks_grouped(self, mark: str) -> bool:
-        """Whatever writes 950 without decimals would not write 1.2 as 1,200."""
+        """Whether the mark groups thousands: a column that has 950 would not write 1.2 as 1,200."""
         return self._has_hundreds and mark in self._round_marks
 
     def _decimal_mark(self, kind: Notation, marks_nearby: set[str], delimiter: str) -> str:
@@ -201,13 +206,13 @@ class Column:
         if len(proven) == 1:
             return next(iter(proven))
         usual = "," if delimiter == ";" else "."
-        alone = not any(other.doubtful and other.decimal != kind.decimal for other in self._numbers)
+        alone = not any(other.ambiguous and other.decimal != kind.decimal for other in self._numbers)
         plain = alone and kind.decimal == usual and not self._looks_grouped(usual)
         if not self.decimal_marks and (delimiter == "," or plain):
             return usual
         example = self._examples[kind]
         digits = re.sub(r"[^\d.,]", "", example.cell).strip(".,")
-        raise Refusal(
+        raise UnreadableTable(
             f"in {self._title}, {example} could have a decimal mark or a thousands mark; save the column "
             f"without thousands marks ({digits.replace(kind.decimal, '')}) or with four decimals ({digits}0)"
         )
@@ -225,21 +230,25 @@ class Column:
                 next(self._examples[kind] for kind in self._numbers if _unit(kind) == unit)
                 for unit in clashing[:2]
             )
-            raise Refusal(f"{self._title} mixes units, as in {first} and {second}; write it in one unit")
+            raise UnreadableTable(
+                f"{self._title} mixes units, as in {first} and {second}; write it in one unit"
+            )
         # Accountants put the currency on some rows only.
         readable = {"", *money} if usual in ("", *money) else {usual}
         return [kind for kind in self._numbers if _unit(kind) in readable]
 
-    def _not_numbers(self) -> Refusal:
+    def _not_numbers(self) -> UnreadableTable:
         for kind, example in self._examples.items():
             if isinstance(kind, str) and not is_missing(kind):
                 if _DATE.match(kind.strip()):
-                    return Refusal(
+                    return UnreadableTable(
                         f"{self._title} holds dates or times, such as {example}; only x can hold dates, "
                         "written in full as in 2024-01-31 or 2024-01-31 14:30"
                     )
-                return Refusal(f"{self._title} holds text, such as {example}; choose a column of numbers")
-        return Refusal(f"{self._title} has no values")
+                return UnreadableTable(
+                    f"{self._title} holds text, such as {example}; choose a column of numbers"
+                )
+        return UnreadableTable(f"{self._title} has no values")
 
 
 def _unit(notation: Notation) -> str:
