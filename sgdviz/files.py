@@ -1,11 +1,53 @@
-"""Finding the bundled resources, and writing files so that a failure loses nothing."""
+"""Finding the bundled resources, and replacing files so that nothing of the user's is lost."""
 
 import os
 import shutil
+import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+
+
+class ForceNeededError(ValueError):
+    """The file could be replaced, but only if the user insists."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"{reason}; choose another name, or replace it with --force")
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Target:
+    """A path that is to be written, and the rules for replacing a file that is already there."""
+
+    path: Path
+    inputs: tuple[Path, ...] = ()
+    """Files that the lesson reads. They are never replaced, under any name."""
+    objection: Callable[[Path], str | None] | None = None
+    """Looks at the existing file and says why it should be kept, in words that follow its name."""
+    force: bool = False
+    """Overrides the objection and write protection."""
+
+    def check(self) -> None:
+        """Raises ValueError unless the path may be written."""
+        name, path = one_line(self.path), Path(os.path.realpath(self.path))
+        if not path.parent.is_dir():
+            raise ValueError(f"there is no folder {one_line(path.parent)}")
+        if any(same_file(path, each) for each in self.inputs):
+            raise ValueError(f"{name} is a file that the lesson reads; choose another name")
+        if os.path.lexists(path) and not path.is_file():
+            raise ValueError(f"{name} is {'a folder' if path.is_dir() else 'not an ordinary file'}")
+        if not os.access(path.parent, os.W_OK):
+            raise ValueError(f"the folder {one_line(path.parent)} is read-only")
+        if self.force or not path.exists():
+            return
+        # An administrator has access to every file, so the mode is looked at too.
+        if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            raise ForceNeededError(f"{name} is write-protected")
+        if self.objection and path.stat().st_size and (reason := self.objection(path)):
+            raise ForceNeededError(f"{name} {reason}")
 
 
 def resource(*parts: str) -> Path:
@@ -16,17 +58,40 @@ def resource(*parts: str) -> Path:
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A path to write to. It takes the target's place if the block ends well, and vanishes if not."""
-    target = target.resolve()
-    with tempfile.TemporaryDirectory(prefix=".sgdviz-", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
+def replacing(target: Target) -> Iterator[Path]:
+    """A path to write to. It takes the target's place if the block ends well, and vanishes if not.
+
+    Every file of the user's is written through this. It follows links and keeps the old file's mode.
+    """
+    target.check()
+    path = target.path.resolve()
+    with tempfile.TemporaryDirectory(
+        prefix=".sgdviz-", dir=path.parent, ignore_cleanup_errors=True
+    ) as folder:
+        draft = Path(folder, target.path.name)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        if target.is_file():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        # Writing can take minutes, in which the file may have appeared or changed.
+        target.check()
+        if path.is_file():
+            shutil.copymode(path, draft)
+            if os.name == "nt":
+                # Windows would refuse to replace a write-protected file even when forced.
+                path.chmod(stat.S_IWRITE)
+        draft.replace(path)
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Whether both paths lead to one file, which need not exist yet."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def one_line(path: Path) -> str:
+    return " ".join(str(path).splitlines())
 
 
 def decode(content: bytes) -> str | None:

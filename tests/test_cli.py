@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from sgdviz.cli.commands import main
-from sgdviz.lessons.lesson_file import read_lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
 
 ROOT = Path(__file__).parent.parent
 
@@ -108,7 +108,7 @@ def test_a_million_records(capsys):
         ("table --batch-size 100,200", "put spaces between values"),
         ("table --lr 0.1 {table}", "put FILE before the settings"),
         ("export", "-o"),
-        ("export {table} -o {table}", "is the file that is being read"),
+        ("export {table} -o {table}", "is a file that the lesson reads"),
         ("export -o race.doc", "must end in one of"),
     ],
 )
@@ -133,6 +133,59 @@ def test_an_export_keeps_a_lessons_words_only_where_they_hold(tmp_path, words, q
     assert main(["export", *words.split(), "-o", str(tmp_path / "out.toml")]) == 0
     (scene,) = read_lesson(tmp_path / "out.toml").scenes
     assert (bool(scene.question), bool(scene.takeaway)) == (question, takeaway)
+
+
+TWO_SCENES = "format = 1\n[[scene]]\nsteps = 3\n[[scene]]\ntable = 't.csv'\n"
+
+
+@pytest.mark.parametrize("name", ["t.csv", "l.toml", "link.csv"])
+def test_no_file_that_the_lesson_reads_is_a_target_even_by_force(tmp_path, monkeypatch, capsys, name):
+    monkeypatch.chdir(tmp_path)
+    Path("l.toml").write_text(TWO_SCENES)
+    Path("t.csv").write_text("1,2\n2,5\n")
+    os.link("t.csv", "link.csv")
+    before = Path(name).read_text()
+    assert main(["export", "l.toml", "--scene", "1", "-o", name, "--force"]) == 2
+    assert ("the lesson reads" in capsys.readouterr().err, Path(name).read_text()) == (True, before)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "mode", "cause"),
+    [
+        ("week.toml", TWO_SCENES, 0o644, "a lesson of 2 scenes"),
+        ("week.toml", "format = 1\n[[scene]] # mine\n", 0o644, "comments"),
+        ("pyproject.toml", "[project]\n", 0o644, "not a lesson"),
+        ("marks.csv", "name,mark\n", 0o644, "did not export"),
+        ("train.py", "import torch\n", 0o644, "did not export"),
+        ("race.csv", "run,update,records_read\n", 0o444, "write-protected"),
+    ],
+)
+def test_a_file_of_the_users_own_is_replaced_only_by_force(tmp_path, capsys, name, text, mode, cause):
+    (file := tmp_path / name).write_text(text)
+    file.chmod(mode)
+    mode = file.stat().st_mode
+    assert (main(["export", "-o", str(file)]), file.read_text()) == (2, text)
+    error = capsys.readouterr().err
+    assert all(words in error for words in (cause, "--force"))
+    assert main(["export", "-o", str(file), "--force"]) == 0
+    assert (file.read_text() != text, file.stat().st_mode) == (True, mode)
+
+
+def test_another_scene_becomes_the_ghosts(tmp_path):
+    assert main(["export", "--scene", "1", "--ghost", "5", "-o", str(tmp_path / "out.toml")]) == 0
+    assert read_lesson(tmp_path / "out.toml").scenes[0].ghosts == built_in_lesson().scenes[4]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_an_export_that_is_told_to_end_leaves_nothing(tmp_path, name):
+    words = [sys.executable, "main.py", "export", "--progress", "-o", tmp_path / "race.gif"]
+    restore = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.PIPE, preexec_fn=restore) as process:
+        next(line for line in process.stdout if os.listdir(tmp_path))
+        process.send_signal(getattr(signal, name))
+        process.communicate()
+    assert (process.returncode, os.listdir(tmp_path)) == (130, [])
 
 
 def test_the_library_and_the_table_import_no_qt():

@@ -69,6 +69,9 @@ def _add_export_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ghost", type=int, metavar="K", help="show the paths of the lesson's scene K as ghosts"
     )
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that is write-protected or not an earlier export"
+    )
     parser.add_argument("--progress", action="store_true", help="print the share done, one number a line")
 
 

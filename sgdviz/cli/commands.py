@@ -3,7 +3,6 @@
 import argparse
 import io
 import os
-import signal
 import sys
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS, Scene, SettingErr
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
+from sgdviz.signals import on_ending_signal
 
 NO_TERMINAL = "SGDVIZ_NO_TERMINAL"
 """The desktop entry and the macOS app set this variable, since nobody reads their standard error."""
@@ -112,22 +112,26 @@ def _print_table(scene: Scene, json: bool) -> None:
 def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespace) -> None:
     from sgdviz.export.formats import export
 
-    if options.file and options.output.resolve() == options.file.resolve():
-        raise ValueError(f"{options.output} is the file that is being read; choose another name")
-    ghost = None if options.ghost is None else lesson.scenes[_scene_index(lesson, options.ghost, "--ghost")]
-    # Being told to end must clear up a half-written file, as Ctrl+C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if options.ghost is not None:
+        ghosts = lesson.scenes[_scene_index(lesson, options.ghost, "--ghost")]
+        scene = scene.changed(ghosts=ghosts.changed(ghosts=None))
+    on_ending_signal(_interrupt)
     work = export(
         scene,
         options.output,
         size=options.size,
         theme=options.theme or "light",
         part=options.part,
-        ghost=ghost,
         written_for=lesson.scenes[index],
+        inputs=lesson.files,
+        force=options.force,
     )
     for notice in with_progress(work, "Exporting", options.progress):
         print(f"sgdviz: {notice}", file=sys.stderr)
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt
 
 
 def _show(

@@ -1,19 +1,21 @@
 """Exports a scene in the format that its target's suffix names."""
 
-import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from sgdviz.export.work import ExportError, Work, between, check_duration, record, signals_held
-from sgdviz.files import replacing
-from sgdviz.lessons.lesson import Lesson
-from sgdviz.lessons.lesson_file import write_lesson
+from sgdviz.export.targets import export_target
+from sgdviz.export.work import ExportError, Work, between, check_duration, record
+from sgdviz.files import one_line, replacing
+from sgdviz.lessons.lesson import Lesson, table_files
+from sgdviz.lessons.lesson_file import write_draft
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import load_problem
-from sgdviz.tables.columns import Columns, quoted
+from sgdviz.signals import signals_held
+from sgdviz.tables.columns import quoted
 
 __all__ = [
     "MEDIA",
@@ -65,17 +67,21 @@ def export(
     size: tuple[int, int] | None = None,
     theme: str = "light",
     part: str = "stage",
-    ghost: Scene | None = None,
     written_for: Scene | None = None,
+    inputs: Iterable[Path] = (),
+    force: bool = False,
 ) -> Work[list[str]]:
     """Yields its progress and returns notices for the user. Unless it ends well, the target is untouched.
 
-    `ghost` is a second scene, whose finished paths lie faintly under this one's. `written_for` is the
-    lesson's scene that this one was made from: its words are left out where they may no longer hold.
+    `written_for` is the lesson's scene that this one was made from: its words are left out where they may
+    no longer hold. `inputs` are the files that the rest of the lesson reads. Neither they nor the scene's
+    own tables are ever replaced. `force` replaces a file that is write-protected or not an earlier export.
     """
     suffix = target.suffix.lower()
     try:
-        _check_target(target, scene)
+        _check_format(target)
+        guarded = export_target(target, (*inputs, *table_files([scene])), force)
+        guarded.check()
         if medium := MEDIA.get(suffix):
             size = size or medium.usual_size
             _check_looks(medium, size, theme, part)
@@ -85,18 +91,19 @@ def export(
         if written_for is not None:
             stale = _stale_words(plan, written_for)
             scene, plan = scene.changed(**stale), replace(plan, scene=plan.scene.changed(**stale))
-        if suffix == ".toml":
-            return write_lesson(Lesson((scene.changed(table=plan.problem.columns),)), target)
-        with replacing(target) as draft:
+        with replacing(guarded) as draft:
+            if suffix == ".toml":
+                lesson = Lesson((scene.changed(table=plan.problem.columns),))
+                return write_draft(lesson, draft, target, "carry all")[1]
             if medium and size:
-                work = _draw(plan, ghost, draft, suffix, size, theme, part)
+                work = _draw(plan, draft, suffix, size, theme, part)
             else:
                 work = _write_text(plan, draft, suffix)
             notices = yield from between(_LOADED, 1, work, signals_held)
             yield 1.0
         return notices
     except OSError as error:
-        raise ExportError(f"{_named(target)} cannot be written: {error.strerror or error}") from None
+        raise ExportError(f"{one_line(target)} cannot be written: {error.strerror or error}") from None
     except ValueError as error:
         raise ExportError(str(error)) from error
 
@@ -108,29 +115,16 @@ def _stale_words(plan: Plan, written_for: Scene) -> dict[str, str]:
     return stale
 
 
-def _named(path: Path) -> str:
-    return " ".join(str(path).splitlines())
-
-
-def _check_target(target: Path, scene: Scene) -> None:
-    suffix, folder = target.suffix.lower(), target.resolve().parent
+def _check_format(target: Path) -> None:
+    suffix = target.suffix.lower()
     if suffix not in SUFFIXES:
-        raise ExportError(f"{_named(target)} must end in one of {' '.join(SUFFIXES)}")
+        raise ExportError(f"{one_line(target)} must end in one of {' '.join(SUFFIXES)}")
     if suffix == ".mp4" and not video_available():
         if getattr(sys, "frozen", False):
             raise ExportError(
                 "this executable cannot write MP4; export a .gif, which slide programs play too"
             )
         raise ExportError("MP4 needs the video extra (pip install av); GIF works without it")
-    if not folder.is_dir():
-        raise ExportError(f"there is no folder {_named(folder)}")
-    if target.exists() and not target.is_file():
-        raise ExportError(f"{_named(target)} is {'a folder' if target.is_dir() else 'not an ordinary file'}")
-    if not os.access(folder, os.W_OK):
-        raise ExportError(f"the folder {_named(folder)} is read-only")
-    table = scene.table.path if isinstance(scene.table, Columns) else scene.table
-    if table and table.exists() and target.exists() and table.samefile(target):
-        raise ExportError(f"{_named(target)} is the scene's own table; choose another name")
 
 
 def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) -> None:
@@ -154,16 +148,19 @@ def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
 
 
 def _draw(
-    plan: Plan, ghost: Scene | None, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str
+    plan: Plan, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str
 ) -> Work[list[str]]:
     from sgdviz.export.media.offscreen import open_offscreen
     from sgdviz.export.media.pictures import write_picture
 
-    plans = [plan]
-    if ghost is not None:
+    plans, notices = [plan], []
+    if (ghost := plan.scene.ghosts) is not None:
         served = plan.problem.serves(ghost)
         problem = plan.problem if served else (yield from between(0, 0, load_problem(ghost)))
-        plans.append(make_plan(ghost, problem))
+        if problem.shares_axes_with(plan.problem):
+            plans.append(make_plan(ghost, problem))
+        else:
+            notices.append("The ghosts are left out, since their model or scaling gives them other axes.")
     seconds = sum(each.estimate_seconds() for each in plans)
     check_duration(seconds)
     # Drawing takes a few seconds at most, so the longer the training, the more of the progress it gets.
@@ -172,11 +169,10 @@ def _draw(
         share = trained / len(plans)
         races.append((yield from between(index * share, (index + 1) * share, record(each))))
 
-    notices = []
     if suffix == ".mp4" and size != (even := (size[0] // 2 * 2, size[1] // 2 * 2)):
         size = even
         notices.append(f"The film is {size[0]}x{size[1]}, because H.264 needs even sides.")
-    with open_offscreen(races[0], races[1] if ghost else None, size, theme, part) as offscreen:
+    with open_offscreen(races[0], races[1] if len(races) > 1 else None, size, theme, part) as offscreen:
         if MEDIA[suffix] is PICTURE:
             work = write_picture(offscreen, draft, suffix)
         else:

@@ -1,9 +1,7 @@
 """What every export shares: its error, its progress, and the race that it shows."""
 
-import signal
-import threading
-from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TypeVar
 
 from sgdviz.race.numbers import rough_duration
@@ -38,25 +36,6 @@ def between(
                 result: T = end.value
                 return result
             yield low + (high - low) * progress
-
-
-@contextmanager
-def signals_held() -> Iterator[None]:
-    """Ctrl+C waits for the end of the block. Raised in a method that Qt has called, it can crash Python."""
-    held: list[int] = []
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    handlers = {
-        number: signal.signal(number, lambda number, _: held.append(number))
-        for number in numbers
-        if callable(signal.getsignal(number))
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if held:
-            signal.raise_signal(held[0])
 
 
 def check_duration(seconds: float) -> None:

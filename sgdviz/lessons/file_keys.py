@@ -1,6 +1,8 @@
 """Checks on the keys of one section of a lesson file."""
 
-from collections.abc import Collection
+import tomllib
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from sgdviz.lessons.lesson import LessonError
@@ -11,6 +13,24 @@ from sgdviz.tables.columns import quoted
 SETTINGS_BY_KEY = {setting.key: setting for setting in SETTINGS.values()}
 ANY_TEXT = Text(1_000_000)
 _OTHER_NAMES = {"learning-rate": "lr", "eta": "lr", "batch": "batch-size", "updates": "steps"}
+
+# Fixed for ever: a version of sgdviz that reads only format 1 knows these keys and no others.
+_FORMAT_1_KEYS = {
+    "scene": {
+        "title", "question", "takeaway", "batch-size", "lr", "optimizer", "momentum", "betas", "alpha",
+        "sampling", "schedule", "visible", "seed", "start", "steps", "budget", "time", "overhead",
+        "parallel", "model", "scale", "records", "data-seed", "noise", "true", "x-range", "outliers",
+        "sorted", "table", "x", "y", "sheet", "view", "enlarged", "selected", "close-up", "bounds",
+        "excess", "ring", "chart", "at", "stepwise", "replays", "then-view",
+    },
+    "table": {"name", "x", "y", "classes", "skipped", "rows"},
+}  # fmt: skip
+
+
+def format_needed(document: dict[str, Any]) -> int:
+    """The oldest format that has all the keys of the document's scenes and tables."""
+    old = all(set(entry) <= keys for name, keys in _FORMAT_1_KEYS.items() for entry in document.get(name, []))
+    return 1 if old else 2
 
 
 def check_keys(entry: dict[str, Any], known: Collection[str]) -> None:
@@ -31,4 +51,22 @@ def checked_value(entry: dict[str, Any], key: str, kind: SettingType, default: o
     try:
         return kind.check(entry.get(key, default))
     except ValueError as error:
-        raise LessonError(f"{key} {error}") from None
+        raise LessonError(f"{key} {error}{advice_on_quotes(entry.get(key), kind.check)}") from None
+
+
+def advice_on_quotes(value: object, check: Callable[[object], object]) -> str:
+    """For a refused value: the end of its message, if it would be right without its quotes."""
+    with suppress(ValueError, RecursionError):
+        if (bare := _unquoted(value)) != value:
+            check(bare)
+            return "; remove the quotes"
+    return ""
+
+
+def _unquoted(value: object) -> object:
+    if isinstance(value, list):
+        return [_unquoted(each) for each in value]
+    if isinstance(value, str) and len(value) <= 200:
+        with suppress(ValueError):
+            return tomllib.loads(f"value = {value}")["value"]
+    return value

@@ -1,12 +1,22 @@
 """Opening and saving lessons."""
 
+import zlib
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from sgdviz.files import decode, replacing, resource
-from sgdviz.lessons.lesson import Lesson, LessonError
+from sgdviz.files import ForceNeededError, Target, decode, replacing, resource, same_file
+from sgdviz.lessons.lesson import Lesson, LessonError, LessonSource, table_files
 from sgdviz.lessons.lesson_reading import naming, parse_lesson
+from sgdviz.lessons.saved_tables import TableChoice
 
 MOST_BYTES = 100_000_000
+
+
+class Saved(NamedTuple):
+    lesson: Lesson
+    """The same lesson, with the new file as its source."""
+    notices: list[str]
 
 
 def built_in_lesson() -> Lesson:
@@ -16,26 +26,74 @@ def built_in_lesson() -> Lesson:
 
 def read_lesson(path: Path) -> Lesson:
     with naming(path.name or str(path)):
-        text = decode(_content(path))
+        text = decode(content := _content(path))
         if text is None:
             raise LessonError("it is not text in UTF-8, UTF-16 or Windows-1252")
-        return parse_lesson(text, path.resolve().parent)
+        return belonging_to(parse_lesson(text, path.resolve().parent), path, _checksum(content))
 
 
-def write_lesson(lesson: Lesson, path: Path) -> list[str]:
-    """Returns what the user should be told: which tables the file does not carry."""
-    from sgdviz.lessons.lesson_writing import lesson_text
+def write_lesson(
+    lesson: Lesson, path: Path, tables: TableChoice = "carry new", overwrite: bool = False
+) -> Saved:
+    """Without `overwrite`, it replaces only the lesson's own file, and only if that is as it was read."""
 
-    with naming(path.name or str(path)):
-        try:
-            text, notices = lesson_text(lesson, path.resolve().parent)
-            content = text.encode(errors="replace")
-            _check_size(len(content), "; keep its large tables in files of their own")
-            with replacing(path) as draft:
-                draft.write_bytes(content)
-        except OSError as error:
-            raise LessonError(f"it cannot be saved in {path.parent}: {error.strerror or error}") from None
-    return notices
+    def objection(existing: Path) -> str | None:
+        if not is_own_file(lesson, existing):
+            return "already exists"
+        return "has changed since it was read" if changed_on_disk(lesson) else None
+
+    target = Target(path, table_files(lesson.scenes), None if overwrite else objection)
+    try:
+        with replacing(target) as draft:
+            source, notices = write_draft(lesson, draft, path, tables)
+    except ForceNeededError as error:
+        raise LessonError(error.reason) from None
+    except OSError as error:
+        raise LessonError(
+            f"{path.name} cannot be saved in {path.parent}: {error.strerror or error}"
+        ) from None
+    except ValueError as error:
+        raise LessonError(str(error)) from None
+    return Saved(Lesson(source.scenes, lesson.title, source), notices)
+
+
+def write_draft(
+    lesson: Lesson, draft: Path, path: Path, tables: TableChoice
+) -> tuple[LessonSource, list[str]]:
+    """Writes to `draft` the file that is to lie at `path`."""
+    from sgdviz.lessons.lesson_writing import updated_source
+
+    with naming(path.name):
+        source, notices = updated_source(lesson, path.resolve().parent, tables)
+        content = source.text.replace("\n", source.line_end).encode(errors="replace")
+        _check_size(len(content), "; keep its large tables in files of their own")
+    draft.write_bytes(content)
+    return replace(source, path=path.absolute(), checksum=_checksum(content)), notices
+
+
+def belonging_to(lesson: Lesson, path: Path | None, checksum: str) -> Lesson:
+    """The lesson, marked as read from this file when the file had this checksum."""
+    assert lesson.source is not None
+    return replace(lesson, source=replace(lesson.source, path=path and path.absolute(), checksum=checksum))
+
+
+def is_own_file(lesson: Lesson, path: Path) -> bool:
+    return bool(lesson.source and lesson.source.path and same_file(lesson.source.path, path))
+
+
+def changed_on_disk(lesson: Lesson) -> bool:
+    """Whether the lesson's file now holds something else than was last read or saved."""
+    source = lesson.source
+    if source is None or source.path is None or not source.path.exists():
+        return False
+    try:
+        return _checksum(_content(source.path)) != source.checksum
+    except LessonError:
+        return True
+
+
+def _checksum(content: bytes) -> str:
+    return f"{len(content)}-{zlib.crc32(content):08x}"
 
 
 def _content(path: Path) -> bytes:

@@ -9,16 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from sgdviz.lessons.carried_table import columns_of
-from sgdviz.lessons.file_keys import ANY_TEXT, SETTINGS_BY_KEY, check_keys, checked_value
-from sgdviz.lessons.lesson import Lesson, LessonError
-from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.file_keys import ANY_TEXT, SETTINGS_BY_KEY, advice_on_quotes, check_keys, checked_value
+from sgdviz.lessons.lesson import Lesson, LessonError, LessonSource
+from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.lessons.setting_types import Whole
 from sgdviz.lessons.table_source import READING_SETTINGS
+from sgdviz.lessons.toml_text import masked
 from sgdviz.tables.columns import Columns, quoted
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 MOST_SCENES = 1000
 _UP_TO_VALUE = re.compile(r"^[\w \xa0-]*=[ \xa0]*", re.MULTILINE)
+# tomllib's time and memory grow with the square of the number of a key's parts.
+_LONG_DOTTED_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){8}")
 
 
 @contextmanager
@@ -32,18 +35,16 @@ def naming(place: str) -> Iterator[None]:
 
 def parse_lesson(text: str, folder: Path) -> Lesson:
     """`folder` is where the paths of tables start from."""
+    line_end = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\xa0" in text:
         # Lines copied from a web page hold no-break spaces, which TOML refuses and nobody can see.
         text = _UP_TO_VALUE.sub(lambda start: start[0].replace("\xa0", " "), text)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise LessonError(f"it is not valid TOML: {str(error)[-160:]}") from None
+    document = _parsed(text)
     if "format" not in document:
-        raise LessonError(f"format is missing: a lesson begins with the line format = {FORMAT}")
-    if (found := checked_value(document, "format", Whole(1, 1000))) > FORMAT:
-        raise LessonError(f"format {found} needs a newer sgdviz; this one reads format {FORMAT}")
+        raise LessonError("format is missing: a lesson begins with the line format = 1")
+    if (found := checked_value(document, "format", Whole(1, 1000))) > NEWEST_FORMAT:
+        raise LessonError(f"format {found} needs a newer sgdviz; this one reads up to format {NEWEST_FORMAT}")
     check_keys(document, ("format", "title", "scene", "table"))
     tables, scenes = [], []
     for number, entry in _sections(document, "table"):
@@ -52,7 +53,30 @@ def parse_lesson(text: str, folder: Path) -> Lesson:
     for number, entry in _sections(document, "scene"):
         with naming(f"scene {number}"):
             scenes.append(_scene(entry, tables, folder))
-    return Lesson(tuple(scenes), checked_value(document, "title", ANY_TEXT, ""))
+    source = LessonSource(text, tuple(scenes), tuple(tables), line_end)
+    return Lesson(source.scenes, checked_value(document, "title", ANY_TEXT, ""), source)
+
+
+def table_path(reference: str, folder: Path) -> Path:
+    # A lesson made on Windows must open anywhere.
+    return Path(os.path.normpath(folder / reference.replace("\\", "/")))
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    def line_of(found: re.Match[str]) -> str:
+        return "line {:,}".format(text.count("\n", 0, found.start()) + 1)
+
+    syntax = masked(text)
+    if found := _LONG_DOTTED_KEY.search(syntax):
+        raise LessonError(f"{line_of(found)} has a key of more than 8 dotted parts, which no lesson has")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        if found := re.search(r"^[ \t]*+(```|~~~)", syntax, re.MULTILINE):
+            raise LessonError(
+                f"{line_of(found)} begins with {found[1]}; remove the code fence around the lesson"
+            ) from None
+        raise LessonError(f"it is not valid TOML: {str(error)[-160:]}") from None
 
 
 def _sections(document: dict[str, Any], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -67,19 +91,30 @@ def _sections(document: dict[str, Any], name: str) -> Iterator[tuple[int, dict[s
 def _scene(entry: dict[str, Any], tables: list[Columns], folder: Path) -> Scene:
     check_keys(entry, SETTINGS_BY_KEY)
     settings = {SETTINGS_BY_KEY[key].name: value for key, value in entry.items()}
+    if "ghosts" in settings:
+        ghosts = settings["ghosts"]
+        if not isinstance(ghosts, dict) or "ghosts" in ghosts:
+            raise LessonError(
+                "ghosts must be settings below a [scene.ghosts] line, without ghosts of their own"
+            )
+        with naming("ghosts"):
+            settings["ghosts"] = _scene(ghosts, tables, folder)
     if "table" in settings:
         settings["table"] = _table(settings["table"], tables, folder)
     if not isinstance(settings.get("table"), Path):
         for key in READING_SETTINGS:
             if key in settings:
                 raise LessonError(f"{key} needs a table that is the path of a file")
-    return Scene(**settings)
+    try:
+        return Scene(**settings)
+    except SettingError as error:
+        advice = advice_on_quotes(entry.get(error.key), SETTINGS_BY_KEY[error.key].check)
+        raise LessonError(f"{error}{advice}") from None
 
 
 def _table(value: object, tables: list[Columns], folder: Path) -> Path | Columns:
     if isinstance(value, str) and value and "\0" not in value:
-        # A lesson made on Windows must open anywhere.
-        return Path(os.path.normpath(folder / value.replace("\\", "/")))
+        return table_path(value, folder)
     if type(value) is int and 1 <= value <= len(tables):
         return tables[value - 1]
     raise LessonError(

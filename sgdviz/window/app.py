@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from sgdviz import __version__
 from sgdviz.drawing.text import font
+from sgdviz.signals import on_ending_signal
 from sgdviz.window.errors import report_errors_to
 from sgdviz.window.launch import Launch
 from sgdviz.window.main_window import MainWindow
@@ -33,8 +34,7 @@ def run_window(launch: Launch) -> int:
         signal.set_wakeup_fd(writer.fileno())
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, window)
         notifier.activated.connect(lambda: reader.recv(64))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: application.exit(0))
+        on_ending_signal(lambda: application.exit(0))
         try:
             return application.exec()
         finally:

@@ -25,7 +25,7 @@ def report_errors_to(window: MainWindow) -> None:
             full = log.exists() and log.stat().st_size > _LARGEST_LOG
             with log.open("w" if full else "a", encoding="utf-8", errors="replace") as file:
                 file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} sgdviz {__version__}\n{report}\n")
-            where = f"FiguresTable are in {log}"
+            where = f"Details are in {log}"
         print(report, file=sys.stderr)
         # Queued, since the error may have come from a paint event or another thread.
         window.errored.emit(f"Something went wrong ({kind.__name__}), and the lesson can go on. {where}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal, Slot
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from sgdviz.drawing.guard import guarded
@@ -14,6 +14,8 @@ from sgdviz.window.dialogs import Dialogs
 from sgdviz.window.files.actions import FileActions
 from sgdviz.window.files.document import Document
 from sgdviz.window.files.exporter import Exporter
+from sgdviz.window.files.questions import confirm
+from sgdviz.window.files.saving import Saver
 from sgdviz.window.launch import Launch
 from sgdviz.window.layout import WindowLayout
 from sgdviz.window.menus import menus_of
@@ -35,7 +37,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, launch: Launch) -> None:
         super().__init__()
-        self._preferences = preferences = Preferences()
+        self.preferences = preferences = Preferences()
         self.theme = launch.theme or preferences.theme
         self._zoom = preferences.zoom
         QApplication.setPalette(palette(THEMES[self.theme]))
@@ -50,7 +52,6 @@ class MainWindow(QMainWindow):
         self.session = Session(self.worker, launch.plan, self)
         self.playback = Playback(self.session.race, self)
         self.player = LessonPlayer(self.document, self.session, self.playback, self)
-        self.files = FileActions(self, self.worker, self.document, self.player, preferences)
         self.exporter = Exporter(self.worker, self)
         self.dialogs = Dialogs(self)
         self.workspace = Workspace(
@@ -62,6 +63,8 @@ class MainWindow(QMainWindow):
             self.player,
             self,
         )
+        self.saver = Saver(self, self.document, self.session, self.player, self.workspace, preferences)
+        self.files = FileActions(self, self.worker, self.document, self.player, self.saver, preferences)
         self._layout = WindowLayout(self.workspace, self._look_for, self)
         self.setCentralWidget(self._layout)
         self.presenting = FullScreen(self, preferences)
@@ -85,13 +88,13 @@ class MainWindow(QMainWindow):
         if launch.size:
             self.resize(*launch.size)
         # Qt brings a saved position back onto a screen that exists.
-        elif not self.restoreGeometry(self._preferences.geometry):
+        elif not self.restoreGeometry(self.preferences.geometry):
             self.resize(self.screen().availableSize() * _SHARE_OF_SCREEN)
 
     def _begin(self, launch: Launch) -> None:
         self.session.start(self.document.scene)
         if launch.lesson_path:
-            self._preferences.add_recent(launch.lesson_path)
+            self.preferences.add_recent(launch.lesson_path)
         if copy := self.document.recovery.orphan():
             if launch.asked:
                 self.workspace.notice.say(
@@ -114,13 +117,13 @@ class MainWindow(QMainWindow):
 
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
-        self._preferences.keep("theme", self.theme)
+        self.preferences.keep("theme", self.theme)
         QApplication.setPalette(palette(THEMES[self.theme]))
         self._layout.arrange()
 
     def shift_zoom(self, notches: int) -> None:
         self._zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + notches, 0), len(ZOOMS) - 1)]
-        self._preferences.keep("zoom", self._zoom)
+        self.preferences.keep("zoom", self._zoom)
         self._layout.arrange()
 
     def shut_down(self) -> None:
@@ -158,19 +161,31 @@ class MainWindow(QMainWindow):
             self._layout.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+        _accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_copy(event)
 
     @guarded
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
-        self.files.take(event.mimeData())
+        if _accept_as_copy(event):
+            self.files.take(event.mimeData())
 
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_drop_lesson():
+        may_stop = not self.exporter.busy or confirm(self, "An export is still running. Quit without it?")
+        if not (may_stop and self.saver.may_drop_lesson()):
             event.ignore()
             return
         self.document.abandon()
         if not self.presenting.active:
-            self._preferences.keep("geometry", self.saveGeometry())
+            self.preferences.keep("geometry", self.saveGeometry())
         self.shut_down()
+
+
+def _accept_as_copy(event: QDropEvent) -> bool:
+    """Never as a move, after which a file manager would delete the file."""
+    offer = event.mimeData()
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(event.dropAction() == Qt.DropAction.CopyAction and (offer.hasUrls() or offer.hasText()))
+    return event.isAccepted()

@@ -11,6 +11,7 @@ from sgdviz.lessons.view_types import VIEWS
 from sgdviz.race import edits
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
+from sgdviz.window.files.saving import SAVE_AS_KEY
 
 if TYPE_CHECKING:
     from sgdviz.window.main_window import MainWindow
@@ -21,6 +22,7 @@ Standard = QKeySequence.StandardKey
 def menus_of(window: "MainWindow") -> Menus:
     session, playback, player, files = window.session, window.playback, window.player, window.files
     workspace, presenting, landscape = window.workspace, window.presenting, window.workspace.stage.landscape
+    saver = window.saver
 
     def edit(change: Callable[[Scene], Scene]) -> Callable[[], None]:
         return partial(session.edit, lambda plan: change(plan.scene))
@@ -40,8 +42,9 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("Open the &built-in lesson", files.open_built_in),
             Listing("Recover &unsaved lesson", files.recoverable),
             None,
-            Command("&Save lesson", files.save, (Standard.Save,)),
-            Command("Save lesson &as…", files.save_as, ("Ctrl+Shift+S",)),
+            Command("&Save lesson", saver.save, (Standard.Save,)),
+            Command("Save lesson &as…", saver.save_as, (SAVE_AS_KEY,)),
+            Command("Save lesson with its &tables inside", saver.save_with_tables),
             None,
             Command("&Export…", window.dialogs.export, ("Ctrl+E",)),
             None,
@@ -85,7 +88,7 @@ def menus_of(window: "MainWindow") -> Menus:
                 "Pin the paths as &ghosts",
                 workspace.toggle_ghosts,
                 ("G",),
-                lambda: landscape.ghosts is not None,
+                lambda: workspace.ghosts.pinned,
             ),
         ],
         "&View": [

@@ -51,6 +51,11 @@ class Preferences:
             if each and isinstance(each, str)
         ]
 
+    @property
+    def folder(self) -> str:
+        """Where file dialogs begin: beside the latest file."""
+        return next((str(path.parent) for path in self.recent), "")
+
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *self.recent])
         self.keep("recent", [str(each) for each in paths][:_MOST_RECENT])

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator
 from PySide6.QtCore import QObject, Signal
 
 from sgdviz.generators import then_result
-from sgdviz.lessons.scene import SETTINGS, Scene
+from sgdviz.lessons.scene import Scene
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import Problem, load_problem
 from sgdviz.race.race import Race
 from sgdviz.race.stream import RunChunk, race_chunks
 from sgdviz.window.history import History
+from sgdviz.window.shown_scene import TEACHING
 from sgdviz.window.worker import Worker
 
 _BUNDLE_SECONDS = 0.008
 _QUIET_SECONDS = 0.3
 _LONG_SECONDS = 10
-_TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]
 
 Edit = Callable[[Plan], Scene]
 
@@ -88,7 +88,7 @@ class Session(QObject):
         """The lesson's own scene has been edited. Its texts show at once; the sliders stay put."""
         self.original = original
         self._history.clear()
-        self._show(self.wanted.changed(**{name: getattr(original, name) for name in _TEACHING}))
+        self._show(self.wanted.changed(**{name: getattr(original, name) for name in TEACHING}))
 
     def edit(self, edit: Edit) -> None:
         """Edits need the defaults, which come from the data, so they wait for data that is loading."""
@@ -174,7 +174,7 @@ class Session(QObject):
 
     def _train(self, plan: Plan) -> None:
         self._incoming, self._began = self._incoming.changed_to(plan), time.monotonic()
-        self._worker.submit("race", _bundled(race_chunks(plan, self._incoming.unfinished)), self._on_chunks)
+        self._worker.submit("race", bundled(race_chunks(plan, self._incoming.unfinished)), self._on_chunks)
 
     def _on_chunks(self, bundle: list[RunChunk]) -> None:
         race = self._incoming
@@ -198,7 +198,7 @@ class Session(QObject):
         return f"Computing… {share:.0%}" if elapsed > _QUIET_SECONDS else ""
 
 
-def _bundled(stream: Iterator[RunChunk]) -> Iterator[list[RunChunk]]:
+def bundled(stream: Iterator[RunChunk]) -> Iterator[list[RunChunk]]:
     """So that a short race arrives whole, and a long one does not flood the GUI thread."""
     bundle: list[RunChunk] = []
     due = time.perf_counter() + _BUNDLE_SECONDS

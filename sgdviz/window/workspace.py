@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from sgdviz.core.data import Point
 from sgdviz.drawing.theme import Look
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.moment import Moment
 from sgdviz.stage.stage import Stage
 from sgdviz.window.controls.bar import ControlBar
 from sgdviz.window.controls.buttons import Button
@@ -16,9 +15,11 @@ from sgdviz.window.controls.navigation import Navigation
 from sgdviz.window.controls.notices import Notice
 from sgdviz.window.controls.tabs import Tabs
 from sgdviz.window.files.document import Document
+from sgdviz.window.ghosts import Ghosts, as_ghosts
 from sgdviz.window.playback import Playback
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
+from sgdviz.window.shown_scene import with_shown_settings
 from sgdviz.window.style import style_sheet
 from sgdviz.window.worker import Worker
 
@@ -48,6 +49,7 @@ class Workspace(QWidget):
         self._judged: object = None
         self._altered = False
         self.stage = Stage(look, worker, self)
+        self.ghosts = Ghosts(worker, self)
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
         self._catch_up.timeout.connect(self.stage.catch_up)
         self.tabs = Tabs(session, self)
@@ -66,6 +68,8 @@ class Workspace(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         player.changed.connect(self._on_moment_changed)
+        self.ghosts.changed.connect(self._on_ghosts_changed)
+        self.ghosts.refused.connect(self.notice.say)
         session.opened.connect(self._on_opened)
         session.refused.connect(self.notice.say)
         session.progressed.connect(self.progress.hold)
@@ -99,6 +103,23 @@ class Workspace(QWidget):
         scene = scene.changed(bounds=camera.steered_bounds or scene.bounds)
         return scene.changed(takeaway="") if self._altered else scene
 
+    def scene_with_shown_settings(self) -> Scene:
+        """The lesson's current scene, changed just enough to show what is on screen."""
+        if self._session.opening:
+            return self._document.scene
+        return with_shown_settings(self._document.scene, self.scene_as_shown(), self._session.plan.problem)
+
+    def takeaway_warning(self) -> str:
+        """A sentence to add to any question about replacing the scene's settings."""
+        scene = self._document.scene
+        if scene.takeaway and self._session.plan.departs_from(scene):
+            return " The scene's takeaway was written for its old settings, so check that it still holds."
+        return ""
+
+    def replace_scene(self) -> None:
+        self._document.rewrite(self.scene_with_shown_settings())
+        self._session.set_original(self._document.scene)
+
     def add_scene(self) -> None:
         self._document.insert(self.scene_as_shown())
         self._session.set_original(self._document.scene)
@@ -110,11 +131,15 @@ class Workspace(QWidget):
         self.notice.say("The picture is on the clipboard.")
 
     def toggle_ghosts(self) -> None:
-        race, landscape = self._session.race, self.stage.landscape
-        landscape.ghosts = None if landscape.ghosts else Moment(race, race.computed)
-        landscape.redraw()
-        if landscape.ghosts:
+        pin = not self.ghosts.pinned
+        self._session.edit(lambda plan: plan.scene.changed(ghosts=as_ghosts(plan.scene) if pin else None))
+        if pin:
             self.notice.say("The paths are pinned. Change something to compare.")
+
+    @Slot()
+    def _on_ghosts_changed(self) -> None:
+        self.stage.landscape.ghosts = self.ghosts.moment
+        self.stage.landscape.redraw()
 
     @Slot()
     def _on_moment_changed(self) -> None:
@@ -122,9 +147,7 @@ class Workspace(QWidget):
         if self._judged != (judged := (moment.race, original)):
             self._judged = judged
             self._altered = bool(moment.plan.scene.takeaway) and not moment.plan.takeaway_holds(original)
-            ghosts = self.stage.landscape.ghosts
-            if ghosts and not ghosts.plan.problem.shares_axes_with(moment.plan.problem):
-                self.stage.landscape.ghosts = None
+            self.ghosts.follow(moment.race)
         self.bar.set_asking(moment.asking)
         self.stage.header.set_concluded(self._player.concluded, self._altered)
         shown = (
@@ -146,7 +169,6 @@ class Workspace(QWidget):
 
     @Slot()
     def _on_opened(self) -> None:
-        self.stage.landscape.ghosts = None
         self.stage.landscape.camera.refit()
         for field in self.window().findChildren(NumberField):
             field.revert()

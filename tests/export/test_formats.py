@@ -14,6 +14,7 @@ from sgdviz.lessons.scene import Scene
 from tests.export.scenes import TABLE, exported
 
 SMALL = {"size": (320, 200)}
+OLD = {".csv": "\ufeffrun,update,records_read\n", ".py": "# A race, exported from sgdviz\n"}
 STREAMED = [suffix for suffix in SUFFIXES if suffix != ".toml" and (suffix != ".mp4" or video_available())]
 
 
@@ -50,7 +51,7 @@ def test_pictures_need_no_display(tmp_path):
 @pytest.mark.parametrize("suffix", STREAMED)
 def test_progress_rises_to_one_and_the_old_file_is_replaced(qapp, tmp_path, suffix):
     target = tmp_path / f"é x{suffix}"
-    target.write_text("old")
+    target.write_text(OLD.get(suffix, "old"), encoding="utf-8")
     widgets = len(QApplication.allWidgets())
     progress = list(export(Scene(steps=3), target, **SMALL))
     assert progress == sorted(progress)
@@ -64,12 +65,12 @@ def test_progress_rises_to_one_and_the_old_file_is_replaced(qapp, tmp_path, suff
 @pytest.mark.parametrize("ending", [GeneratorExit, KeyboardInterrupt, OSError(errno.ENOSPC, "Disk full")])
 def test_an_export_that_stops_midway_keeps_the_old_file(qapp, tmp_path, suffix, ending):
     target = tmp_path / f"race{suffix}"
-    target.write_text("old")
+    target.write_text(old := OLD.get(suffix, "old"), encoding="utf-8")
     work = export(Scene(table=TABLE, steps=3), target, **SMALL)
     next(progress for progress in work if progress > 0.3)
     with pytest.raises(ExportError if isinstance(ending, OSError) else ending):
         work.throw(ending)
-    assert (os.listdir(tmp_path), target.read_text()) == ([target.name], "old")
+    assert (os.listdir(tmp_path), target.read_text(encoding="utf-8")) == ([target.name], old)
 
 
 @pytest.mark.parametrize(
@@ -110,9 +111,37 @@ def test_a_scene_that_cannot_be_run_is_refused(tmp_path, scene, cause):
 def test_the_scenes_own_table_is_never_overwritten(tmp_path):
     table = tmp_path / "data.csv"
     table.write_text("x,y\n1,2\n2,5\n3,6\n")
-    with pytest.raises(ExportError, match="own table"):
-        exported(Scene(table=table), table)
+    with pytest.raises(ExportError, match="a file that the lesson reads"):
+        exported(Scene(ghosts=Scene(table=table)), table, force=True)
     assert table.read_text() == "x,y\n1,2\n2,5\n3,6\n"
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".py", ".toml"])
+def test_exporting_again_just_works(tmp_path, suffix):
+    target = exported(Scene(lr=(0.1, 0.2, 0.3), title="# 1"), tmp_path / f"race{suffix}")
+    first = target.read_bytes()
+    assert exported(Scene(steps=3), target).read_bytes() != first
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
+def test_a_link_is_followed_and_the_mode_is_kept(tmp_path):
+    (real := tmp_path / "real.txt").touch(0o640)
+    (link := tmp_path / "link.csv").symlink_to(real)
+    exported(Scene(steps=3), link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, real.read_text()[:10]) == (
+        True,
+        0o640,
+        "run,update",
+    )
+
+
+def test_a_file_that_appears_during_the_export_is_kept(tmp_path):
+    work = export(Scene(), target := tmp_path / "marks.csv")
+    next(progress for progress in work if progress > 0.3)
+    target.write_text("mine")
+    with pytest.raises(ExportError, match="did not export"):
+        list(work)
+    assert (os.listdir(tmp_path), target.read_text()) == (["marks.csv"], "mine")
 
 
 def test_a_scene_becomes_a_lesson(tmp_path):

@@ -73,7 +73,7 @@ def test_the_landscape_alone_keeps_what_the_view_draws_on_it(tmp_path):
 def test_ghosts_lie_under_the_paths(tmp_path):
     scene = Scene(bounds=(-2, 5, -2, 5), close_up=False)
     bare = picture(tmp_path, scene, part="landscape")
-    haunted = picture(tmp_path, scene, part="landscape", ghost=Scene(start=(-1, 4)))
+    haunted = picture(tmp_path, scene.changed(ghosts=Scene(start=(-1, 4))), part="landscape")
     rows, _ = np.nonzero(np.abs(bare - haunted).max(axis=-1) > 20)
     assert (rows < 300).sum() > 1000
 

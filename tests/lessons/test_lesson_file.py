@@ -32,11 +32,11 @@ def meaning(scene):
     if isinstance(table := scene.table, Columns):
         about = table.x_name, table.y_name, table.classes, table.skipped, table.name
         values["table"] = table.x.tobytes(), table.y.tobytes(), about
-    return values
+    return values | {"ghosts": scene.ghosts and meaning(scene.ghosts)}
 
 
-def saved(path, *scenes, title=""):
-    notices = write_lesson(Lesson(scenes, title), path)
+def saved(path, *scenes, title="", tables="carry all"):
+    notices = write_lesson(Lesson(scenes, title), path, tables, overwrite=True).notices
     return read_lesson(path), notices
 
 
@@ -65,15 +65,29 @@ def test_format_1_stays_readable():
 
 
 def test_every_setting_survives_saving_elsewhere(tmp_path):
-    lesson = read_lesson(FORMAT_1)
+    scenes = read_lesson(FORMAT_1).scenes + read_lesson(FORMAT_1.with_name("format-2.toml")).scenes
     for each in fields(Scene):
-        assert any(getattr(scene, each.name) != each.default for scene in lesson.scenes), each.name
-    again, _ = saved(tmp_path / "copy.toml", *lesson.scenes)
-    assert list(map(meaning, again.scenes)) == list(map(meaning, lesson.scenes))
+        assert any(getattr(scene, each.name) != each.default for scene in scenes), each.name
+    again, _ = saved(tmp_path / "copy.toml", *scenes)
+    assert list(map(meaning, again.scenes)) == list(map(meaning, scenes))
+
+
+@pytest.mark.parametrize(
+    ("scene", "number"),
+    [
+        *((scene, 1) for scene in read_lesson(FORMAT_1).scenes),
+        (Scene(ghosts=Scene()), 2),
+        (Scene(table=Path("t.csv"), header=False), 2),
+        (Scene(table=Path("t.csv"), missing=0), 2),
+    ],
+)
+def test_only_a_lesson_with_a_new_key_says_format_2(scratch, scene, number):
+    saved(scratch, Scene(), scene)
+    assert scratch.read_text(encoding="utf-8").startswith(f"format = {number}\n")
 
 
 def test_the_built_in_lesson_survives_saving(scratch):
-    write_lesson(built_in_lesson(), scratch)
+    write_lesson(built_in_lesson(), scratch, overwrite=True)
     assert read_lesson(scratch) == built_in_lesson()
 
 
@@ -99,6 +113,7 @@ def test_runs_survive_however_alike(scratch, runs, data):
 
 @settings(max_examples=200)
 @example("1/√B")
+@example("\x1b\\e\x7f\n[[scene]] # '''")
 @given(st.text(max_size=60) | st.text("aé€ηÃ©√“”'\"\\\r\n 学", max_size=200))
 def test_any_text_survives(scratch, text):
     scene = Scene(title=text, table=Columns([1, 2], [0, 1], text, text, classes=(text, "b"), name=text))
@@ -133,11 +148,11 @@ def test_a_long_table_is_referred_to_and_moves_with_the_lesson(tmp_path, header)
         read_table(Scene(table=long_table(tmp_path / "old/data/long.csv", header), x="2", y="3"))
     )
     _, notices = saved(tmp_path / "old/lesson.toml", Scene(table=columns), Scene(table=columns))
-    assert len(notices) == 1
+    assert len(notices) == 2
     assert "more than 100,000 rows" in notices[0]
-    assert "data/long.csv" in notices[0]
+    assert "data/long.csv" in notices[1]
     scene = read_lesson((tmp_path / "old").rename(tmp_path / "new") / "lesson.toml").scenes[0]
-    assert np.array_equal(finish(read_table(scene.table, scene.x, scene.y, scene.sheet)).x, columns.x)
+    assert np.array_equal(finish(read_table(scene)).x, columns.x)
 
 
 def test_a_table_at_the_limit_is_carried(tmp_path):
@@ -154,7 +169,7 @@ def test_a_long_table_without_a_file_is_carried(scratch, path):
 
 def test_an_unreadable_table_keeps_its_reference(tmp_path):
     scene = Scene(table=tmp_path.resolve() / "gone.csv", x="a", y="2")
-    lesson, (notice,) = saved(tmp_path / "lesson.toml", scene)
+    lesson, (notice, _) = saved(tmp_path / "lesson.toml", scene)
     assert lesson.scenes == (scene,)
     assert "gone.csv: there is no such file" in notice
 
@@ -195,7 +210,16 @@ TWO_SCENES = "format = 1\n[[scene]]\n[[scene]]\n"
         (TWO_SCENES + "[[table]]\nrows = '''\n1 2\n3 x\n'''", "table 1: line 2 of rows must be two numbers"),
         (TWO_SCENES + "[[table]]\nrows = '1 2'", "table 1: fewer than two rows"),
         (TWO_SCENES + "[[scene]]\n" * 999, "it has 1,001 scenes; the limit is 1,000"),
-        ("format = 2\nnovel = 1", "format 2 needs a newer sgdviz"),
+        (TWO_SCENES + 'steps = "30"', "scene 2: steps must be a whole number from 1"),
+        (TWO_SCENES + "[scene.ghosts]\nlr = -1", "scene 2: ghosts: lr must be a number from"),
+        (TWO_SCENES + "[scene.ghosts.ghosts]", "scene 2: ghosts must be settings below"),
+        ("```toml\n" + TWO_SCENES + "```", "line 1 begins with ```; remove the code fence"),
+        *(
+            (TWO_SCENES + form.format(".".join([part] * 30_000)), "line 4 has a key of more than 8 dotted")
+            for form in ("{} = 1", "[{}]", "x = {{{} = 1}}")
+            for part in ("a", ' "a" ')
+        ),
+        ("format = 3\nnovel = 1", "format 3 needs a newer sgdviz"),
         ("format = 1\nsteps = 1", 'unknown key "steps"; settings go below a [[scene]] line'),
         ("format = 1\n[scene]", "each scene must begin with the line [[scene]]"),
         ("format = 1", "a lesson needs at least one scene"),
@@ -208,6 +232,29 @@ def test_a_refusal_names_the_file_the_place_and_the_cause(scratch, text, message
     with pytest.raises(LessonError) as refusal:
         read_lesson(scratch)
     assert str(refusal.value).startswith(f"lesson.toml: {message}")
+
+
+@pytest.mark.parametrize(
+    ("line", "advised"),
+    [
+        *(
+            (line, True)
+            for line in ('steps = "30"', 'lr = ["0.1", 1, 2]', 'sorted = "true"', 'start = "[1, 2]"')
+        ),
+        *((line, False) for line in ('steps = "many"', 'steps = "-3"', "steps = 0")),
+    ],
+)
+def test_removing_the_quotes_is_advised_where_it_would_help(scratch, line, advised):
+    scratch.write_text(TWO_SCENES + line)
+    with pytest.raises(LessonError) as refusal:
+        read_lesson(scratch)
+    assert str(refusal.value).endswith("; remove the quotes") == advised
+
+
+def test_dots_and_fences_in_texts_and_comments_are_only_text(scratch):
+    text = "a." * 20 + "\n```"
+    scratch.write_text(f"format = 1 # {'a.' * 20}\n[[scene]]\ntitle = '''{text}'''")
+    assert read_lesson(scratch).scenes[0].title == text
 
 
 def test_what_is_no_lesson_file_is_refused(tmp_path):
@@ -224,8 +271,8 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     path.write_text("old")
     monkeypatch.setattr(lesson_file, "MOST_BYTES", 100)
     with pytest.raises(LessonError, match="larger than"):
-        write_lesson(built_in_lesson(), path)
-    with pytest.raises(LessonError, match="cannot be saved"):
+        write_lesson(built_in_lesson(), path, overwrite=True)
+    with pytest.raises(LessonError, match="there is no folder"):
         write_lesson(Lesson((Scene(),)), tmp_path / "gone" / "lesson.toml")
     assert (os.listdir(tmp_path), path.read_text()) == (["lesson.toml"], "old")
 
@@ -266,7 +313,7 @@ def test_any_value_for_any_key_gives_a_lesson_or_a_refusal(scratch):
 def test_the_built_in_lesson_imports_little():
     code = "import sys; from sgdviz.lessons.lesson_file import *; built_in_lesson(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=Path(__file__).parents[2])
-    assert not {"charset_normalizer", "tomli_w", "sgdviz.tables.opening", "PySide6"} & set(modules.split())
+    assert not {"charset_normalizer", "tomlkit", "sgdviz.tables.opening", "PySide6"} & set(modules.split())
 
 
 def test_the_manuals_examples_are_lessons(scratch):
@@ -275,4 +322,4 @@ def test_the_manuals_examples_are_lessons(scratch):
     for block in manual.split("```toml\n")[1:]:
         scratch.write_text(block.partition("```")[0], encoding="utf-8")
         counts.append(len(read_lesson(scratch).scenes))
-    assert counts == [2, 1, 1]
+    assert counts == [2, 1, 1, 1]

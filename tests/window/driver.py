@@ -43,6 +43,7 @@ class Driver:
 
     def close(self):
         self.window.document.abandon()
+        self.window.exporter.cancel()
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

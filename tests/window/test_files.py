@@ -5,8 +5,8 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
-from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox, QWidget
 
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.theme import THEMES
@@ -96,7 +96,7 @@ def test_scenes_are_added_edited_reordered_deleted_and_saved(launch, saved):
     assert app.at_end().stage.header.line == "<i>Quick</i>"
     app.find("Scenes").setCurrentRow(0)
     answer_with(ANSWERS.Yes)
-    app.click("Delete").window.files.save()
+    app.click("Delete").window.saver.save()
     assert [(scene.title, scene.lr) for scene in read_lesson(saved).scenes] == [
         ("Two", None),
         ("Faster", (0.3,)),
@@ -199,6 +199,54 @@ def test_an_export_stands_where_the_playhead_does(launch, tmp_path):
         assert picture.shape[:2] == (1080, 1920)
         green.append(coloured(picture[:, :1000], THEMES["light"].runs[2]).sum())
     assert green[1] > green[0] + 2000
+
+
+@pytest.mark.parametrize(("name", "cause"), [("t.csv", "the lesson reads"), ("marks.csv", "did not export")])
+@pytest.mark.parametrize("index", [0, 1])
+def test_an_export_never_lands_on_a_table(launch, tmp_path, name, cause, index):
+    for each in ("t.csv", name):
+        (tmp_path / each).write_text("1,2\n2,5\n")
+    app = launch(lesson=Lesson((Scene(table=tmp_path / "t.csv"), Scene())), index=index).rest()
+    export(app, tmp_path / name)
+    wait_until(lambda: not app.window.exporter.busy)
+    assert (cause in app.notice, (tmp_path / name).read_text()) == (True, "1,2\n2,5\n")
+
+
+def test_an_export_has_the_pinned_ghosts(launch, tmp_path):
+    app, pictures = launch(Scene(bounds=(-2, 5, -2, 5), start=(-1, 4))).at_end().press("G"), []
+    app.window.session.change(app.scene.changed(start=(-1, -1)))
+    for _ in range(2):
+        export(app.rest(), tmp_path / "picture.png")
+        wait_until(lambda: not app.window.exporter.busy)
+        pictures.append(pixels(QImage(str(tmp_path / "picture.png"))))
+        app.activate()
+        app.press("G")
+    assert (abs(pictures[0] - pictures[1]).max(axis=-1) > 20).sum() > 1000
+
+
+def test_quitting_during_an_export_asks(launch, tmp_path):
+    (folder := tmp_path / "slides").mkdir()
+    app = launch().rest()
+    export(app, folder / "race.gif")
+    for answer, stays in ((ANSWERS.Cancel, True), (ANSWERS.Yes, False)):
+        answer_with(answer)
+        app.window.close()
+        assert (app.window.isVisible(), app.window.exporter.busy) == (stays, stays)
+    assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("kind", [QDragEnterEvent, QDragMoveEvent, QDropEvent])
+@pytest.mark.parametrize("may_copy", [True, False])
+def test_a_drop_is_never_a_move(launch, saved, kind, may_copy):
+    app, offer, acts = launch(), QMimeData(), Qt.DropAction
+    offer.setUrls([QUrl.fromLocalFile(saved)])
+    allowed = acts.MoveAction | acts.CopyAction if may_copy else acts.MoveAction
+    event = kind(QPointF(), allowed, offer, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+    assert event.dropAction() == acts.MoveAction
+    getattr(app.window, "d" + kind.__name__[2:])(event)
+    assert (event.isAccepted(), event.dropAction() == acts.CopyAction) == (may_copy, may_copy)
+    app.press("Ctrl+L", "S")
+    assert not [each for each in app.window.findChildren(QWidget) if each.acceptDrops()]
 
 
 def test_a_cancelled_export_keeps_the_old_file_and_leaves_nothing(launch, tmp_path):

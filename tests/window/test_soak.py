@@ -165,6 +165,7 @@ class Monkey:
 
     def close(self):
         self.app.window.document.abandon()
+        self.app.window.exporter.cancel()
         self.app.window.close()
         assert not self.app.window.findChild(QThread).isRunning()
         self.app.close()

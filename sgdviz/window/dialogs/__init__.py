@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Slot
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QWidget
 
 if TYPE_CHECKING:
     from sgdviz.window.main_window import MainWindow
@@ -21,6 +21,9 @@ class Dialogs(QObject):
         dialog = self._window.findChild(kind)
         if dialog is None:
             dialog = kind(*needs, self._window)  # type: ignore[arg-type, call-arg]
+            # A text field would take a dropped file as a move, after which a file manager deletes it.
+            for child in dialog.findChildren(QWidget):
+                child.setAcceptDrops(False)
             # Some window managers leave nothing focused, and the clicker's keys would go nowhere.
             dialog.finished.connect(self._window.activateWindow, Qt.ConnectionType.QueuedConnection)
         dialog.show()
@@ -38,13 +41,15 @@ class Dialogs(QObject):
         from sgdviz.window.dialogs.export import ExportDialog
 
         window = self._window
-        self._show(ExportDialog, window.workspace, window.exporter, window.files)
+        self._show(ExportDialog, window.workspace, window.exporter, window.document, window.preferences)
 
     def lesson(self) -> None:
         from sgdviz.window.dialogs.lesson import LessonDialog
 
         window = self._window
-        self._show(LessonDialog, window.document, window.player, window.session, window.workspace)
+        self._show(
+            LessonDialog, window.document, window.player, window.session, window.workspace, window.saver
+        )
 
     def frameworks(self) -> None:
         from sgdviz.window.dialogs.frameworks import FrameworksDialog

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Slot
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -17,12 +18,12 @@ from sgdviz.lessons.scene import SETTINGS
 from sgdviz.window.controls.buttons import Button, named
 from sgdviz.window.controls.editors import Editor
 from sgdviz.window.files.document import Document
-from sgdviz.window.files.questions import Answers, ask
+from sgdviz.window.files.questions import confirm
+from sgdviz.window.files.saving import SAVE_AS_KEY, Saver
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
+from sgdviz.window.shown_scene import TEACHING
 from sgdviz.window.workspace import Workspace
-
-_TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]
 
 
 class LessonDialog(QDialog):
@@ -32,6 +33,7 @@ class LessonDialog(QDialog):
         player: LessonPlayer,
         session: Session,
         workspace: Workspace,
+        saver: Saver,
         parent: QWidget,
     ) -> None:
         super().__init__(parent)
@@ -54,7 +56,7 @@ class LessonDialog(QDialog):
             button.setAutoDefault(False)
             actions.addWidget(button)
         form = QFormLayout()
-        self._editors = {name: Editor(SETTINGS[name], self) for name in _TEACHING}
+        self._editors = {name: Editor(SETTINGS[name], self) for name in TEACHING}
         for name, editor in self._editors.items():
             form.addRow(SETTINGS[name].label, editor)
             editor.edited.connect(self._on_edited)
@@ -65,25 +67,19 @@ class LessonDialog(QDialog):
         column.addLayout(actions)
         column.addLayout(form)
         column.addWidget(buttons)
+        QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(saver.save)
+        QShortcut(QKeySequence(SAVE_AS_KEY), self).activated.connect(saver.save_as)
         self._scenes.currentRowChanged.connect(self._on_row_chosen)
         document.changed.connect(self._on_document_changed)
         self._on_document_changed()
 
-    def _confirmed(self, question: str) -> bool:
-        return ask(self, question, Answers.Yes | Answers.Cancel, Answers.Cancel) == Answers.Yes
-
     def _keep_settings(self) -> None:
-        scene = self._document.scene
         question = f"Replace the settings of scene {self._document.index + 1} with those shown?"
-        if scene.takeaway and self._session.plan.departs_from(scene):
-            question += " Its takeaway was written for the old ones, so check that it still holds."
-        if self._confirmed(question):
-            teaching = {name: getattr(scene, name) for name in _TEACHING}
-            self._document.rewrite(self._workspace.scene_as_shown().changed(**teaching))
-            self._session.set_original(self._document.scene)
+        if confirm(self, question + self._workspace.takeaway_warning()):
+            self._workspace.replace_scene()
 
     def _delete_scene(self) -> None:
-        if self._confirmed(f"Delete scene {self._document.index + 1}? {self._document.scene.title}"):
+        if confirm(self, f"Delete scene {self._document.index + 1}? {self._document.scene.title}"):
             self._document.delete()
             self._player.go_to(self._document.index)
 

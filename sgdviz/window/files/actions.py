@@ -1,4 +1,4 @@
-"""Opening and saving, without ever losing a change to the lesson."""
+"""Opening lessons and tables: from a dialog, a drop, the clipboard or a safety copy."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
 from sgdviz.window.files.document import Document
-from sgdviz.window.files.questions import Answers, ask, choose_target
+from sgdviz.window.files.saving import Saver
 from sgdviz.window.preferences import Preferences
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.worker import Worker
@@ -30,6 +30,7 @@ class FileActions(QObject):
         worker: Worker,
         document: Document,
         player: LessonPlayer,
+        saver: Saver,
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
@@ -37,17 +38,15 @@ class FileActions(QObject):
         self._worker = worker
         self._document = document
         self._player = player
+        self._saver = saver
         self._preferences = preferences
 
     def choose_file(self) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open a lesson or a table", self.folder(), _OPENABLE
+            self._window, "Open a lesson or a table", self._preferences.folder, _OPENABLE
         )
         if name:
             self.open(Path(name))
-
-    def folder(self) -> str:
-        return next((str(path.parent) for path in self._preferences.recent), "")
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() == ".toml":
@@ -79,7 +78,7 @@ class FileActions(QObject):
         return [("The lesson that was being edited", partial(self.recover, copy))] if copy else []
 
     def recover(self, copy: Path) -> None:
-        if not self.may_drop_lesson():
+        if not self._saver.may_drop_lesson():
             return
         try:
             self._document.recover(copy)
@@ -89,36 +88,10 @@ class FileActions(QObject):
             self._player.go_to(0)
             self.noticed.emit("This lesson's unsaved changes were recovered. Save it to keep them.")
 
-    def save(self) -> bool:
-        return self._save_to(self._document.path) if self._document.path else self.save_as()
-
-    def save_as(self) -> bool:
-        suggestion = self._document.path or Path(self.folder(), "lesson.toml")
-        path = choose_target(self._window, "Save the lesson", suggestion, "Lesson")
-        return path is not None and self._save_to(path)
-
-    def may_drop_lesson(self) -> bool:
-        """Asks first if it has unsaved changes."""
-        if not self._document.modified:
-            return True
-        question = f"Save the changes to {self._document.name}?"
-        answer = ask(self._window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
-        return self.save() if answer == Answers.Save else answer == Answers.Discard
-
-    def _save_to(self, path: Path) -> bool:
-        try:
-            notices = self._document.save(path)
-        except ValueError as error:
-            self.noticed.emit(f"The lesson was not saved. {error}")
-            return False
-        self._preferences.add_recent(path)
-        self.noticed.emit(" ".join([f"Saved {path.name}.", *notices]))
-        return True
-
     def _on_lesson_read(self, opened: tuple[Lesson, Path | None]) -> None:
         lesson, path = opened
         unsaved = self._document.modified
-        if not self.may_drop_lesson():
+        if not self._saver.may_drop_lesson():
             return
         if path and unsaved and not self._document.modified:
             # The save may have been to this very file.

@@ -1,13 +1,13 @@
 """The open lesson, its file, and the scene that it is at."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import write_lesson
+from sgdviz.lessons.saved_tables import TableChoice
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.files.recovery import Recovery
 from sgdviz.window.worker import Worker
@@ -44,10 +44,10 @@ class Document(QObject):
         self.index = index
         self.changed.emit()
 
-    def load(self, lesson: Lesson, path: Path | None) -> None:
+    def load(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
         self.recovery.discard()
         self.lesson, self._saved, self.path = lesson, lesson, path
-        self.select(0)
+        self.select(min(index, len(lesson.scenes) - 1))
 
     def abandon(self) -> None:
         """The user has chosen not to keep the changes."""
@@ -59,37 +59,28 @@ class Document(QObject):
         self._saved = None
         self.select(0)
 
-    def save(self, path: Path) -> list[str]:
-        notices = write_lesson(self.lesson, path)
-        self.recovery.discard()
-        self._saved, self.path = self.lesson, path
-        self.changed.emit()
-        return notices
+    def save(self, lesson: Lesson, path: Path, tables: TableChoice, overwrite: bool) -> list[str]:
+        """Saves this version of the lesson and goes on with it. Returns notices for the user."""
+        saved = write_lesson(lesson, path, tables, overwrite)
+        self.load(saved.lesson, path, self.index)
+        return saved.notices
 
     def insert(self, scene: Scene) -> None:
-        scenes = list(self.lesson.scenes)
-        scenes.insert(self.index + 1, scene)
-        self._set_scenes(scenes, self.index + 1)
+        self._change(self.lesson.with_new_scene(self.index + 1, scene), self.index + 1)
 
     def rewrite(self, scene: Scene) -> None:
-        scenes = list(self.lesson.scenes)
-        scenes[self.index] = scene
-        self._set_scenes(scenes, self.index)
+        self._change(self.lesson.with_scene(self.index, scene), self.index)
 
     def move(self, by: int) -> None:
-        scenes = list(self.lesson.scenes)
-        if 0 <= self.index + by < len(scenes):
-            scenes.insert(self.index + by, scenes.pop(self.index))
-            self._set_scenes(scenes, self.index + by)
+        if 0 <= (to := self.index + by) < len(self.lesson.scenes):
+            self._change(self.lesson.with_scene_moved(self.index, to), to)
 
     def delete(self) -> None:
-        scenes = list(self.lesson.scenes)
-        if len(scenes) > 1:
-            del scenes[self.index]
-            self._set_scenes(scenes, min(self.index, len(scenes) - 1))
+        if (count := len(self.lesson.scenes)) > 1:
+            self._change(self.lesson.without_scene(self.index), min(self.index, count - 2))
 
-    def _set_scenes(self, scenes: list[Scene], index: int) -> None:
-        self.lesson = replace(self.lesson, scenes=tuple(scenes))
+    def _change(self, lesson: Lesson, index: int) -> None:
+        self.lesson = lesson
         if self.modified:
             self.recovery.pending = self.lesson, self.path
             self._worker.submit("recovery", _write_copy(self.recovery), lambda _: None, self._on_copy_refused)

@@ -3,13 +3,14 @@
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, Signal, Slot
 
 import sgdviz
+from sgdviz.files import ForceNeededError, Target, replacing
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import write_lesson
 from sgdviz.lessons.scene import Scene
@@ -19,8 +20,7 @@ from sgdviz.window.worker import Worker
 @dataclass(frozen=True)
 class ExportRequest:
     scene: Scene
-    ghost: Scene | None
-    target: Path
+    target: Target
     size: tuple[int, int]
     theme: str
     part: str
@@ -33,8 +33,8 @@ class Exporter(QObject):
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self._worker = worker
-        self._order: ExportRequest | None = None
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._request: ExportRequest | None = None
+        self._files = ExitStack()
         self._process = QProcess(self)
         self._process.readyReadStandardOutput.connect(self._on_output)
         self._process.finished.connect(self._on_finished)
@@ -42,35 +42,34 @@ class Exporter(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._order is not None
+        return self._request is not None
 
-    def start(self, order: ExportRequest) -> None:
+    def start(self, request: ExportRequest) -> None:
         if self.busy:
             self.noticed.emit("Another export is still running.")
             return
+        self._request = request
         try:
-            # Beside the target, so that the finished file is moved into place in one step.
-            self._folder = tempfile.TemporaryDirectory(
-                prefix=".sgdviz-", dir=order.target.parent, ignore_cleanup_errors=True
+            folder = self._files.enter_context(
+                tempfile.TemporaryDirectory(prefix="sgdviz-", ignore_cleanup_errors=True)
             )
-        except OSError as error:
-            self.noticed.emit(f"Nothing was exported. {order.target.parent}: {error.strerror}")
+            draft = self._files.enter_context(replacing(request.target))
+        except (OSError, ValueError) as error:
+            self._fail(_cause(error, request.target.path))
             return
-        self._order = order
-        self.progressed.emit(f"Exporting {order.target.name}…")
-        self._worker.submit(
-            "export", _write_order(order, Path(self._folder.name)), self._on_written, self._fail
-        )
+        self.progressed.emit(f"Exporting {request.target.path.name}…")
+        self._worker.submit("export", _prepare(request, Path(folder), draft), self._on_written, self._fail)
 
     @Slot()
     def cancel(self) -> None:
-        self._order = None
+        self._request = None
         self._worker.cancel("export")
         if self._process.state() != QProcess.ProcessState.NotRunning:
             self._process.kill()
             self._process.waitForFinished()
-        if self._folder:
-            self._folder.cleanup()
+        # Leaving `replacing` by an exception is what discards the draft.
+        with suppress(InterruptedError), self._files:
+            raise InterruptedError
         self.progressed.emit("")
 
     def _on_written(self, arguments: list[str]) -> None:
@@ -82,24 +81,24 @@ class Exporter(QObject):
     @Slot()
     def _on_output(self) -> None:
         words = bytes(self._process.readAllStandardOutput().data()).split()
-        if self._order and words:
+        if self._request and words:
             with suppress(ValueError):
-                self.progressed.emit(f"Exporting {self._order.target.name}… {float(words[-1]):.0%}")
+                self.progressed.emit(f"Exporting {self._request.target.path.name}… {float(words[-1]):.0%}")
 
     @Slot(int, QProcess.ExitStatus)
     def _on_finished(self, code: int, status: QProcess.ExitStatus) -> None:
         lines = bytes(self._process.readAllStandardError().data()).decode(errors="replace").splitlines()
         said = " ".join(line.removeprefix("sgdviz: ") for line in lines if line.startswith("sgdviz: "))
-        if self._order is None or self._folder is None:
+        if self._request is None:
             return
         if code or status != QProcess.ExitStatus.NormalExit:
             self._fail(said or " ".join(lines[-1:]) or "The export stopped unexpectedly.")
             return
-        target = self._order.target
+        target = self._request.target.path
         try:
-            Path(self._folder.name, "out", target.name).replace(target)
-        except OSError as error:
-            self._fail(f"{target}: {error.strerror}")
+            self._files.close()
+        except (OSError, ValueError) as error:
+            self._fail(_cause(error, target))
             return
         self.cancel()
         self.noticed.emit(f"Exported {target.name}. {said}".strip())
@@ -114,12 +113,17 @@ class Exporter(QObject):
         self.noticed.emit(f"Nothing was exported. {cause}")
 
 
-def _write_order(order: ExportRequest, folder: Path) -> Iterator[list[str]]:
-    scenes = folder / "scene.toml"
-    write_lesson(Lesson((order.scene, order.ghost) if order.ghost else (order.scene,)), scenes)
-    (folder / "out").mkdir()
+def _cause(error: OSError | ValueError, target: Path) -> str:
+    if isinstance(error, OSError):
+        return f"{target}: {error.strerror}"
+    return error.reason if isinstance(error, ForceNeededError) else str(error)
+
+
+def _prepare(request: ExportRequest, folder: Path, draft: Path) -> Iterator[list[str]]:
+    """Writes the scene into the folder, and yields the arguments that export it to the draft."""
+    lesson = folder / "scene.toml"
+    write_lesson(Lesson((request.scene,)), lesson)
     yield [
-        *("export", str(scenes), "--output", str(folder / "out" / order.target.name), "--progress"),
-        *("--size", "{}x{}".format(*order.size), "--theme", order.theme, "--part", order.part),
-        *(("--ghost", "2") if order.ghost else ()),
+        *("export", str(lesson), "--output", str(draft), "--progress"),
+        *("--size", "{}x{}".format(*request.size), "--theme", request.theme, "--part", request.part),
     ]

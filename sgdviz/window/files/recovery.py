@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from sgdviz.lessons.lesson import Lesson
-from sgdviz.lessons.lesson_file import read_lesson, write_lesson
+from sgdviz.lessons.lesson_file import belonging_to, read_lesson, write_lesson
 from sgdviz.window.preferences import data_folder
 
 
@@ -29,20 +29,22 @@ class Recovery:
             pending, self.pending = self.pending, None
             if pending is None:
                 return
+            lesson, path = pending
             try:
                 self._copy.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-                self._copy.with_suffix(".origin").write_bytes(
-                    bytes(pending[1].resolve()) if pending[1] else b""
+                self._copy.with_suffix(".origin").write_bytes(bytes(path.resolve()) if path else b"")
+                self._copy.with_suffix(".checksum").write_text(
+                    lesson.source.checksum if lesson.source else ""
                 )
             except OSError as error:
                 raise ValueError(f"{self._copy.parent}: {error.strerror}") from error
-            write_lesson(pending[0], self._copy)
+            write_lesson(lesson, self._copy, overwrite=True)
 
     def discard(self) -> None:
         with self._turn:
             self.pending = None
-            for suffix in (".toml", ".origin"):
+            for suffix in (".toml", ".origin", ".checksum"):
                 with suppress(OSError):
                     self._copy.with_suffix(suffix).unlink()
             self._lock.unlock()
@@ -70,13 +72,15 @@ class Recovery:
             with suppress(OSError):
                 copy.rename(copy.with_suffix(".damaged"))
             raise
-        origin = ""
+        origin = checksum = ""
         with suppress(OSError):
             origin = os.fsdecode(copy.with_suffix(".origin").read_bytes())
+            checksum = copy.with_suffix(".checksum").read_text(errors="replace")
         self.discard()
         self._copy, self._lock = copy, _lock_of(copy)
         self._lock.tryLock(0)
-        return lesson, Path(origin) if origin else None
+        path = Path(origin) if origin else None
+        return belonging_to(lesson, path, checksum), path
 
 
 def _lock_of(copy: Path) -> QLockFile:

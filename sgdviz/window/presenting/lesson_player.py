@@ -57,11 +57,14 @@ class LessonPlayer(QObject):
         self.go_to(self._document.index + by)
 
     def reset(self) -> None:
-        """To the scene's own settings, as they are at this press."""
+        """To the scene's own settings, as they are at this press. Pinned ghosts stay, to compare with."""
         original = self._session.original
         if not self._session.opening:
             press = self.press if self.presenting else Press("race")
-            self._session.change(original.changed(**press.settings(original, original.then_view)))
+            ghosts = self._session.wanted.ghosts or original.ghosts
+            self._session.change(
+                original.changed(ghosts=ghosts, **press.settings(original, original.then_view))
+            )
 
     def forward(self) -> None:
         playback, act = self._playback, self.press.act

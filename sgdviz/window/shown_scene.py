@@ -1,0 +1,33 @@
+"""Carries what is on screen over into a scene of the lesson."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sgdviz.lessons.scene import SETTINGS, Scene
+from sgdviz.lessons.table_source import READING_SETTINGS
+from sgdviz.race.plan import make_plan
+from sgdviz.race.problem import DATA_SETTINGS, Problem
+
+TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]
+
+
+def with_shown_settings(scene: Scene, shown: Scene, problem: Problem) -> Scene:
+    """`shown` has every default filled in. What `scene` leaves to a default stays so, if it can."""
+    shown = result = shown.changed(**{name: getattr(scene, name) for name in TEACHING})
+    if reads_shown_table(scene, shown, problem):
+        result = result.changed(table=scene.table)
+    for name in SETTINGS:
+        if getattr(scene, name) is None and getattr(result, name) is not None and name != "table":
+            with suppress(ValueError):
+                shorter = result.changed(**{name: None})
+                if problem.serves(shorter) and make_plan(shorter, problem).scene == shown:
+                    result = shorter
+    return result
+
+
+def reads_shown_table(scene: Scene, shown: Scene, problem: Problem) -> bool:
+    """Whether the scene refers to the file that is on screen, and to the same columns of it."""
+    others = {
+        name: getattr(shown, name) for name in DATA_SETTINGS if name not in ("table", *READING_SETTINGS)
+    }
+    return isinstance(scene.table, Path) and problem.serves(scene.changed(**others))
