@@ -1,7 +1,7 @@
 """How commands become menus and shortcuts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -17,6 +17,8 @@ class Command:
     checked: Callable[[], bool] | None = None
     repeats: bool = False
     """Whether holding the key down repeats it."""
+    presenting_keys: tuple[str, ...] = ()
+    """Further keys while presenting. Other commands give them up for that time."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Listing:
 Menus = dict[str, list[Command | Listing | None]]
 
 
-def install(window: QMainWindow, menus: Menus) -> None:
+def install(window: QMainWindow, menus: Menus) -> Callable[[bool], None]:
+    """Returns a function that binds the keys anew when presenting begins (True) or ends."""
+    actions: list[tuple[Command, QAction]] = []
     for title, entries in menus.items():
         menu = window.menuBar().addMenu(title)
         for entry in entries:
@@ -39,13 +43,29 @@ def install(window: QMainWindow, menus: Menus) -> None:
             elif isinstance(entry, Listing):
                 _add_listing(menu, entry)
             else:
-                # On the window too, so that the keys still work when presenting hides the menus.
-                window.addAction(_add_command(menu, entry))
+                actions.append((entry, _add_command(menu, entry)))
+    # On the window too, so that the keys still work when presenting hides the menus.
+    window.addActions([action for _, action in actions])
+
+    def bind(presenting: bool) -> None:
+        for command, action in actions:
+            action.setShortcuts(bindings(while_presenting(command, menus) if presenting else command))
+
+    bind(False)
+    return bind
+
+
+def while_presenting(command: Command, menus: Menus) -> Command:
+    """The command with the keys that it has then."""
+    others = (each for entries in menus.values() for each in entries if isinstance(each, Command))
+    taken = {key for each in others for key in each.presenting_keys}
+    return replace(
+        command, keys=(*(key for key in command.keys if key not in taken), *command.presenting_keys)
+    )
 
 
 def _add_command(menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(command.text)
-    action.setShortcuts(bindings(command))
     action.setAutoRepeat(command.repeats)
     action.setMenuRole(_ROLES.get(command.text, QAction.MenuRole.NoRole))
     action.triggered.connect(lambda: command.act())

@@ -11,6 +11,7 @@ from sgdviz.drawing.theme import THEMES, Look
 from sgdviz.window import commands
 from sgdviz.window.controls.settings import SettingsPanel
 from sgdviz.window.dialogs import Dialogs
+from sgdviz.window.dialogs.projected import ProjectedDialog
 from sgdviz.window.files.actions import FileActions
 from sgdviz.window.files.document import Document
 from sgdviz.window.files.exporter import Exporter
@@ -69,8 +70,9 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._layout)
         self.presenting = FullScreen(self, preferences)
         self.menus = menus_of(self)
-        commands.install(self, self.menus)
+        bind_keys = commands.install(self, self.menus)
 
+        self.presenting.toggled.connect(bind_keys)
         self.presenting.toggled.connect(self.player.set_presenting)
         self.document.changed.connect(self._on_document_changed)
         self.errored.connect(self.workspace.notice.say, Qt.ConnectionType.QueuedConnection)
@@ -106,11 +108,14 @@ class MainWindow(QMainWindow):
             self.presenting.start()
 
     def press(self, move: Callable[[], None]) -> None:
-        """A clicker's press on a blank screen only brings the picture back."""
-        if self.presenting.blank.isHidden():
-            move()
-        else:
+        """A clicker's press first ends a blank screen, or dismisses a dialog that covers the lesson."""
+        covering = [each for each in self.findChildren(ProjectedDialog) if each.isVisible()]
+        if not self.presenting.blank.isHidden():
             self.presenting.toggle_blank()
+        elif covering and self.presenting.active:
+            covering[-1].reject()
+        else:
+            move()
 
     def toggle_settings(self) -> None:
         self.workspace.bar.settings_button.toggle()

@@ -12,6 +12,7 @@ from sgdviz.race import edits
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
 from sgdviz.window.files.saving import SAVE_AS_KEY
+from sgdviz.window.presenting.clicker import BACK_KEYS, FORWARD_KEYS
 
 if TYPE_CHECKING:
     from sgdviz.window.main_window import MainWindow
@@ -67,8 +68,8 @@ def menus_of(window: "MainWindow") -> Menus:
         ],
         "&Race": [
             Command("&Play or pause", playback.toggle, ("Space",)),
-            Command("Step &forward", playback.step_forward, ("Right",), repeats=True),
-            Command("Step &back", playback.step_back, ("Left",), repeats=True),
+            Command("Step &forward", playback.step_forward, ("Right", "Shift+Right"), repeats=True),
+            Command("Step &back", playback.step_back, ("Left", "Shift+Left"), repeats=True),
             Command("&Restart", playback.restart, ("Home",)),
             Command("Jump to the &end", partial(playback.scrub, 1), ("End",)),
             Command("Faster", partial(playback.shift_speed, 1), ("]",)),
@@ -124,8 +125,10 @@ def menus_of(window: "MainWindow") -> Menus:
                 ],
             ),
             Command("S&top presenting", presenting.stop, ("Esc",)),
-            Command("&Forward", partial(window.press, player.forward), ("PgDown",)),
-            Command("&Back", partial(window.press, player.back), ("PgUp",)),
+            Command(
+                "&Forward", partial(window.press, player.forward), ("PgDown",), presenting_keys=FORWARD_KEYS
+            ),
+            Command("&Back", partial(window.press, player.back), ("PgUp",), presenting_keys=BACK_KEYS),
             Command("Blan&k the screen", presenting.toggle_blank, (".", "B")),
             None,
             Command("&Next scene", partial(player.shift_scene, 1), ("Ctrl+Right",)),

@@ -113,7 +113,7 @@ class Workspace(QWidget):
         """A sentence to add to any question about replacing the scene's settings."""
         scene = self._document.scene
         if scene.takeaway and self._session.plan.departs_from(scene):
-            return " The scene's takeaway was written for its old settings, so check that it still holds."
+            return " If you replace the scene's settings, check that its takeaway still holds."
         return ""
 
     def replace_scene(self) -> None:

@@ -48,6 +48,51 @@ def test_question_play_end_takeaway_next_scene_whatever_has_the_focus(launch, fo
     assert app.press("PgUp").stage.moment.asking
 
 
+CLICKERS = [("PgDown", "PgUp"), ("Right", "Left"), ("Down", "Up"), ("Return", "Up"), ("Enter", "Left")]
+
+
+@pytest.mark.parametrize(("forward", "back"), CLICKERS)
+def test_every_clicker_works_whatever_has_the_focus(launch, forward, back):
+    app = presenting(launch, Scene(**TEXTS)).press("S").rest()
+    scene = app.scene
+    for focus in ("Steps", "Timeline", "Learning rate value", "Play", "Optimizer", "Seed", "Sorted by x"):
+        app.find(focus).setFocus()
+        assert app.press("B", forward).window.presenting.blank.isHidden()
+        assert app.press(forward, forward, forward).stage.header.line == "This one."
+        assert app.press(back, "B", back, back).stage.moment.asking
+        assert app.scene == scene
+
+
+def test_a_clickers_keys_belong_to_a_number_that_is_being_typed(launch):
+    app = presenting(launch, Scene(**TEXTS))
+    app.find("Steps value").setFocus()
+    app.find("Steps value").selectAll()
+    app.press("7", "Left", "2", "Return").rest()
+    assert (app.scene.steps, app.stage.moment.asking) == (27, True)
+    assert app.press("Return").window.playback.playing
+
+
+def test_single_updates_move_to_shift_while_presenting_and_back_afterwards(launch):
+    app = presenting(launch, Scene(**TEXTS))
+    assert [app.press(key).position for key in ("Shift+Right", "Shift+Right", "Shift+Left")] == [1, 2, 1]
+    app.press("Esc").rest().activate()
+    assert [app.press(key).position for key in ("Right", "Down", "Return", "Left")] == [2, 2, 2, 1]
+
+
+@pytest.mark.parametrize("opening", ["K", "?"])
+def test_every_clicker_dismisses_a_projected_dialog_and_does_nothing_else(launch, opening):
+    app = presenting(launch, Scene(**TEXTS))
+    for key in ("PgDown", "PgUp", "Right", "Left", "Down", "Up", "Return"):
+        for in_dialog in (True, False):
+            app.activate()
+            dialog = app.press(opening).window.findChild(QDialog)
+            wait_until(dialog.isActiveWindow)
+            if not in_dialog:
+                app.activate()
+            QTest.keyClick((dialog if in_dialog else app.window).windowHandle(), QKeySequence(key)[0].key())
+            assert (dialog.isVisible(), app.rest().stage.moment.asking) == (False, True), key
+
+
 def test_one_update_a_press(launch):
     app = presenting(launch, Scene(steps=3, stepwise=True, **TEXTS))
     assert [app.press("PgDown").position for _ in range(2)] == [1, 2]

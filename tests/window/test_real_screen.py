@@ -56,18 +56,20 @@ def inked(desktop, colour, columns=slice(None)):
 
 
 @contextmanager
-def started(desktop, *words):
-    with running([sys.executable, MAIN, *words], env=desktop, stderr=subprocess.PIPE, text=True) as process:
+def started(desktop, *words, **options):
+    with running(
+        [sys.executable, MAIN, *words], env=desktop, stderr=subprocess.PIPE, text=True, **options
+    ) as process:
         eventually(lambda: "sgdviz" in title(desktop) and inked(desktop, LIGHT.accent))
         yield process
 
 
-@pytest.mark.parametrize("scale", ["1", "2"])
-def test_a_clicker_shows_the_paths_as_thick_at_any_pixel_ratio(desktop, scale):
+@pytest.mark.parametrize(("scale", "key"), [("1", "Next"), ("2", "Right")])
+def test_a_clicker_shows_the_paths_as_thick_at_any_pixel_ratio(desktop, scale, key):
     landscape = slice(0, 700)
     with started(desktop | {"QT_SCALE_FACTOR": scale}, "--present", "--no-close-up") as process:
         assert inked(desktop, LIGHT.runs[2], landscape) == 0
-        xdotool(desktop, "key", "--delay", "200", "Next", "Next")
+        xdotool(desktop, "key", "--delay", "200", key, key)
         eventually(lambda: inked(desktop, LIGHT.runs[2], landscape) > 900)
         xdotool(desktop, "key", "period")
         eventually(lambda: inked(desktop, "black") == 1280 * 800)
@@ -78,6 +80,12 @@ def test_a_clicker_shows_the_paths_as_thick_at_any_pixel_ratio(desktop, scale):
 def test_ctrl_c_in_mid_job_exits_cleanly(desktop):
     with started(desktop, "--model", "wave", "--records", "100000", "--steps", "1000000") as process:
         process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (0, "")
+
+
+def test_a_closed_terminal_ends_the_window_cleanly(desktop):
+    with started(desktop, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
+        process.send_signal(signal.SIGHUP)
         assert (process.wait(30), process.stderr.read()) == (0, "")
 
 

@@ -137,7 +137,9 @@ class Monkey:
             self.app.drag(widget, *(self.spot(widget) for _ in range(self.random.randint(1, 3))))
 
     def clicker(self):
-        self.app.press(self.pick(("PgDown", "PgDown", "PgDown", "PgUp", "F5", "Esc", ".", "Space", "Tab")))
+        self.app.press(
+            self.pick(("PgDown", "Right", "Return", "PgUp", "Up", "F5", "Esc", ".", "Space", "Tab"))
+        )
 
     def resize(self):
         self.app.window.resize(self.random.randint(640, 2000), self.random.randint(400, 1200))

@@ -54,12 +54,12 @@ class Dialogs(QObject):
     def frameworks(self) -> None:
         from sgdviz.window.dialogs.frameworks import FrameworksDialog
 
-        self._show(FrameworksDialog, self._window.session, self._window.workspace)
+        self._show(FrameworksDialog, self._window.session, self._window.workspace, self._window.presenting)
 
     def keys(self) -> None:
         from sgdviz.window.dialogs.keys import KeysDialog
 
-        self._show(KeysDialog, self._window.menus, self._window.workspace)
+        self._show(KeysDialog, self._window.menus, self._window.workspace, self._window.presenting)
 
     def about(self) -> None:
         from sgdviz.window.dialogs.about import AboutDialog

@@ -8,13 +8,16 @@ from sgdviz.drawing.guard import guarded
 from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.dialogs.projected import ProjectedDialog
+from sgdviz.window.presenting.full_screen import FullScreen
 from sgdviz.window.session import Session
 from sgdviz.window.workspace import Workspace
 
 
 class FrameworksDialog(ProjectedDialog):
-    def __init__(self, session: Session, workspace: Workspace, parent: QWidget) -> None:
-        super().__init__("Keras and PyTorch", workspace, parent)
+    def __init__(
+        self, session: Session, workspace: Workspace, presenting: FullScreen, parent: QWidget
+    ) -> None:
+        super().__init__("Keras and PyTorch", workspace, presenting, parent)
         self._session = session
         tabs = named("Framework", QTabWidget(self))
         self._pages = []

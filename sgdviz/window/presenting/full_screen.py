@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QPalette, QScreen
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from sgdviz.window.preferences import Preferences
+from sgdviz.window.presenting.clicker import ClickerFirst
 
 _IDLE_MILLISECONDS = 2_500
 
@@ -30,6 +31,7 @@ class FullScreen(QObject):
         self.blank.setPalette(QPalette(Qt.GlobalColor.black, Qt.GlobalColor.black))
         self.blank.setAutoFillBackground(True)
         self.blank.hide()
+        self.clicker_first = ClickerFirst(lambda: self.active, self.blank, self)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.screenAdded.connect(self._on_screens_changed)
@@ -53,6 +55,7 @@ class FullScreen(QObject):
             self.toggled.emit(True)
         self._fill_screen()
         self._window.windowHandle().installEventFilter(self)
+        self._window.windowHandle().installEventFilter(self.clicker_first)
         self._idle.start()
 
     def stop(self) -> None:
@@ -62,6 +65,7 @@ class FullScreen(QObject):
         self.active = False
         self._may_sleep.set()
         self._window.windowHandle().removeEventFilter(self)
+        self._window.windowHandle().removeEventFilter(self.clicker_first)
         self._idle.stop()
         self._show_pointer()
         self._window.menuBar().show()
