@@ -1,6 +1,7 @@
 """The main window, which puts the parts together."""
 
 from collections.abc import Callable
+from dataclasses import fields
 
 from PySide6.QtCore import QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QResizeEvent
@@ -20,6 +21,7 @@ from sgdviz.window.files.saving import Saver
 from sgdviz.window.launch import Launch
 from sgdviz.window.layout import WindowLayout
 from sgdviz.window.menus import menus_of
+from sgdviz.window.parts import WindowParts
 from sgdviz.window.playback import Playback
 from sgdviz.window.preferences import ZOOMS, Preferences
 from sgdviz.window.presenting.full_screen import FullScreen
@@ -54,7 +56,6 @@ class MainWindow(QMainWindow):
         self.playback = Playback(self.session.race, self)
         self.player = LessonPlayer(self.document, self.session, self.playback, self)
         self.exporter = Exporter(self.worker, self)
-        self.dialogs = Dialogs(self)
         self.workspace = Workspace(
             self._look_for(self.width()),
             self.worker,
@@ -69,7 +70,9 @@ class MainWindow(QMainWindow):
         self._layout = WindowLayout(self.workspace, self._look_for, self)
         self.setCentralWidget(self._layout)
         self.presenting = FullScreen(self, preferences)
-        self.menus = menus_of(self)
+        parts = WindowParts(**{part.name: getattr(self, part.name) for part in fields(WindowParts)})
+        self.dialogs = Dialogs(parts, self)
+        self.menus = menus_of(self, parts, self.dialogs)
         bind_keys = commands.install(self, self.menus)
 
         self.presenting.toggled.connect(bind_keys)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
@@ -11,19 +11,30 @@ from sgdviz.lessons.view_types import VIEWS
 from sgdviz.race import edits
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
+from sgdviz.window.dialogs import Dialogs
 from sgdviz.window.files.saving import SAVE_AS_KEY
+from sgdviz.window.parts import WindowParts
 from sgdviz.window.presenting.clicker import BACK_KEYS, FORWARD_KEYS
-
-if TYPE_CHECKING:
-    from sgdviz.window.main_window import MainWindow
 
 Standard = QKeySequence.StandardKey
 
 
-def menus_of(window: "MainWindow") -> Menus:
-    session, playback, player, files = window.session, window.playback, window.player, window.files
-    workspace, presenting, landscape = window.workspace, window.presenting, window.workspace.stage.landscape
-    saver = window.saver
+class WindowActions(Protocol):
+    """What the menus ask of the window itself."""
+
+    theme: str
+
+    def close(self) -> bool: ...
+    def press(self, move: Callable[[], None]) -> None: ...
+    def toggle_settings(self) -> None: ...
+    def toggle_theme(self) -> None: ...
+    def shift_zoom(self, notches: int) -> None: ...
+
+
+def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Menus:
+    session, playback, player, files = parts.session, parts.playback, parts.player, parts.files
+    workspace, presenting, landscape = parts.workspace, parts.presenting, parts.workspace.stage.landscape
+    saver = parts.saver
 
     def edit(change: Callable[[Scene], Scene]) -> Callable[[], None]:
         return partial(session.edit, lambda plan: change(plan.scene))
@@ -36,7 +47,7 @@ def menus_of(window: "MainWindow") -> Menus:
     def choice(text: str, name: str, value: str, act: Callable[[str], None], key: str) -> Command:
         return Command(text, partial(act, value), (key,), lambda: getattr(session.plan.scene, name) == value)
 
-    return {
+    menus: Menus = {
         "&File": [
             Command("&Open lesson or table…", files.choose_file, (Standard.Open,)),
             Listing("Open &recent", files.recent),
@@ -47,7 +58,7 @@ def menus_of(window: "MainWindow") -> Menus:
             Command("Save lesson &as…", saver.save_as, (SAVE_AS_KEY,)),
             Command("Save lesson with its &tables inside", saver.save_with_tables),
             None,
-            Command("&Export…", window.dialogs.export, ("Ctrl+E",)),
+            Command("&Export…", dialogs.export, ("Ctrl+E",)),
             None,
             Command("&Quit", window.close, ("Ctrl+Q", Standard.Close)),
         ],
@@ -104,7 +115,7 @@ def menus_of(window: "MainWindow") -> Menus:
                 for option in view.options
                 if option.key
             ),
-            Command("&Keras and PyTorch lines", window.dialogs.frameworks, ("K",)),
+            Command("&Keras and PyTorch lines", dialogs.frameworks, ("K",)),
             None,
             Command("&Fit the view", landscape.fit_view, ("F",)),
             Command("Zoom in", partial(landscape.zoom, 1 / 1.5), ("I",), repeats=True),
@@ -137,15 +148,16 @@ def menus_of(window: "MainWindow") -> Menus:
                 "&Go to scene",
                 lambda: [
                     (f"{index + 1}. {scene.title}", partial(player.go_to, index))
-                    for index, scene in enumerate(window.document.lesson.scenes)
+                    for index, scene in enumerate(parts.document.lesson.scenes)
                 ],
             ),
             None,
             Command("&Add what is shown as a scene", workspace.add_scene, ("Ctrl+N",)),
-            Command("&Edit lesson…", window.dialogs.lesson, ("Ctrl+L",)),
+            Command("&Edit lesson…", dialogs.lesson, ("Ctrl+L",)),
         ],
         "&Help": [
-            Command("&Keys", window.dialogs.keys, ("?", "F1")),
-            Command("&About sgdviz", window.dialogs.about),
+            Command("&Keys", lambda: dialogs.keys(menus), ("?", "F1")),
+            Command("&About sgdviz", dialogs.about),
         ],
     }
+    return menus

@@ -1,20 +1,21 @@
 """The dialogs. Each is imported and built when it is first asked for, and then kept."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QDialog, QWidget
 
-if TYPE_CHECKING:
-    from sgdviz.window.main_window import MainWindow
+from sgdviz.window.commands import Menus
+from sgdviz.window.parts import WindowParts
 
 D = TypeVar("D", bound=QDialog)
 
 
 class Dialogs(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, parts: WindowParts, window: QWidget) -> None:
         super().__init__(window)
+        self._parts = parts
         self._window = window
 
     def _show(self, kind: type[D], *needs: object) -> D:
@@ -35,31 +36,29 @@ class Dialogs(QObject):
     def table(self, source: Path | str) -> None:
         from sgdviz.window.dialogs.table import TableDialog
 
-        self._show(TableDialog, self._window.worker, self._window.session).load(source)
+        self._show(TableDialog, self._parts.worker, self._parts.session).load(source)
 
     def export(self) -> None:
         from sgdviz.window.dialogs.export import ExportDialog
 
-        window = self._window
-        self._show(ExportDialog, window.workspace, window.exporter, window.document, window.preferences)
+        parts = self._parts
+        self._show(ExportDialog, parts.workspace, parts.exporter, parts.document, parts.preferences)
 
     def lesson(self) -> None:
         from sgdviz.window.dialogs.lesson import LessonDialog
 
-        window = self._window
-        self._show(
-            LessonDialog, window.document, window.player, window.session, window.workspace, window.saver
-        )
+        parts = self._parts
+        self._show(LessonDialog, parts.document, parts.player, parts.session, parts.workspace, parts.saver)
 
     def frameworks(self) -> None:
         from sgdviz.window.dialogs.frameworks import FrameworksDialog
 
-        self._show(FrameworksDialog, self._window.session, self._window.workspace, self._window.presenting)
+        self._show(FrameworksDialog, self._parts.session, self._parts.workspace, self._parts.presenting)
 
-    def keys(self) -> None:
+    def keys(self, menus: Menus) -> None:
         from sgdviz.window.dialogs.keys import KeysDialog
 
-        self._show(KeysDialog, self._window.menus, self._window.workspace, self._window.presenting)
+        self._show(KeysDialog, menus, self._parts.workspace, self._parts.presenting)
 
     def about(self) -> None:
         from sgdviz.window.dialogs.about import AboutDialog
