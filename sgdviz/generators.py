@@ -1,37 +1,41 @@
 """Ways to run slow work, which is written as generators that yield their progress and return their result."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Step = TypeVar("Step")
 
 
-def finish(work: Generator[Any, None, T]) -> T:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-
-
-def map_progress(work: Generator[Any, None, T], tell: Callable[[Any], Step]) -> Generator[Step, None, T]:
-    """Pauses where the work does, but yields what `tell` makes of its progress."""
+def map_progress(
+    work: Generator[Any, None, T],
+    convert: Callable[[Any], Step],
+    around_step: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> Generator[Step, None, T]:
+    """The same work, with its progress converted. Each of its steps runs inside `around_step()`."""
     with closing(work):
         while True:
             try:
-                progress = next(work)
+                with around_step():
+                    progress = next(work)
             except StopIteration as end:
                 result: T = end.value
                 return result
-            yield tell(progress)
+            yield convert(progress)
+
+
+def finish(work: Generator[Any, None, T]) -> T:
+    """Runs the work to its end, and returns its result."""
+    result: T = deque(then_result(work), maxlen=1).pop()
+    return result
 
 
 def quietly(work: Generator[Any, None, T]) -> Generator[None, None, T]:
+    """The same work, yielding None in place of its progress."""
     return map_progress(work, lambda _: None)
 
 

@@ -1,9 +1,10 @@
 """What every export shares: its error, its progress, and the race that it shows."""
 
 from collections.abc import Callable, Generator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
+from sgdviz.generators import map_progress
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan
 from sgdviz.race.race import Race
@@ -24,18 +25,10 @@ def between(
     low: float,
     high: float,
     work: Work[T],
-    each_step: Callable[[], AbstractContextManager[None]] = nullcontext,
+    around_step: Callable[[], AbstractContextManager[None]] = nullcontext,
 ) -> Work[T]:
-    """The same work, as this part of a longer one."""
-    with closing(work):
-        while True:
-            try:
-                with each_step():
-                    progress = next(work)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            yield low + (high - low) * progress
+    """The same work, with its progress running from `low` to `high`."""
+    return map_progress(work, lambda progress: low + (high - low) * progress, around_step)
 
 
 def check_duration(seconds: float) -> None:

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 # In design units, about what a plot has on the stage.
 _ROOM_OF_A_PLOT = 1000, 800
+_ENDED = object()
 
 
 class QueuedJobs:
@@ -42,14 +43,12 @@ class QueuedJobs:
     def run(self) -> Iterator[None]:
         while self._jobs:
             kind, (job, deliver) = next(iter(self._jobs.items()))
-            try:
-                result = next(job)
-            except StopIteration:
+            result = next(job, _ENDED)
+            if result is _ENDED:
                 del self._jobs[kind]
-            else:
-                if result is not None:
-                    deliver(result)
-                yield None
+            elif result is not None:
+                deliver(result)
+            yield None
 
 
 class OffscreenStage:
