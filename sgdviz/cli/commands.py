@@ -25,8 +25,8 @@ _LONG_SECONDS = 60
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    unheard = sys.stderr is None or NO_TERMINAL in os.environ
-    in_box = unheard and COMMANDS.keys().isdisjoint(words[:1])
+    no_terminal = sys.stderr is None or NO_TERMINAL in os.environ
+    in_box = no_terminal and COMMANDS.keys().isdisjoint(words[:1])
     _prepare_streams()
     try:
         options = parse(words)

@@ -46,6 +46,8 @@ _LOADED = 0.05
 
 @dataclass(frozen=True)
 class _Medium:
+    """The sizes that go with a picture or with a film."""
+
     name: str
     usual_size: tuple[int, int]
     longest_side: int

@@ -14,6 +14,8 @@ MOST_BYTES = 100_000_000
 
 
 class Saved(NamedTuple):
+    """The outcome of a save."""
+
     lesson: Lesson
     """The same lesson, with the new file as its source."""
     notices: list[str]

@@ -10,6 +10,8 @@ Act = Literal["question", "race", "steps", "view", "takeaway"]
 
 @dataclass(frozen=True)
 class Press:
+    """One step of a scene while presenting, such as its question or its race."""
+
     act: Act
     replay: int = 0
     """How many times the batches have been drawn anew."""
@@ -23,7 +25,7 @@ class Press:
 
 
 def presses_of(scene: Scene) -> list[Press]:
-    """The takeaway speaks of the scene's own seed, so the presses after the replays return to it."""
+    """The presses after the replays return to the scene's own seed, for which the takeaway was written."""
     presses = [Press("question"), Press("steps" if scene.stepwise else "race")]
     presses += [Press("race", replay) for replay in range(1, scene.replays + 1)]
     if scene.then_view:

@@ -11,6 +11,8 @@ Key = str | QKeySequence.StandardKey
 
 @dataclass(frozen=True)
 class Command:
+    """One menu entry, with its keys."""
+
     text: str
     act: Callable[[], object]
     keys: tuple[Key, ...] = ()

@@ -11,6 +11,8 @@ UndoStep = tuple[Scene, Scene]
 
 
 class History:
+    """The undo and redo steps within one scene."""
+
     def __init__(self) -> None:
         self._earlier: deque[UndoStep] = deque(maxlen=_MOST_STEPS)
         self._later: list[UndoStep] = []

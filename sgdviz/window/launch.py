@@ -9,6 +9,8 @@ from sgdviz.race.plan import Plan
 
 @dataclass(frozen=True)
 class Launch:
+    """What the command line hands to the window."""
+
     lesson: Lesson
     lesson_path: Path | None
     index: int

@@ -16,6 +16,8 @@ _LEAST_SCALE_BESIDE_SETTINGS = 0.58
 
 
 class _Stretched(QWidget):
+    """A picture of the window, which stands in for it during a resize."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.picture = QPixmap()

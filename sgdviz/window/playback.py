@@ -12,6 +12,8 @@ _FRAME_MILLISECONDS = 16
 
 
 class Playback(QObject):
+    """The position in the race, and the timer that moves it during play."""
+
     moved = Signal()
 
     def __init__(self, race: Race, parent: QObject) -> None:
@@ -30,7 +32,7 @@ class Playback(QObject):
 
     @property
     def position(self) -> float:
-        """It waits at the end of what is computed."""
+        """On the race's clock, and never past what has been computed."""
         return self.race.plan.clock.stop_at(min(self._wanted, self.race.computed))
 
     @property
@@ -77,7 +79,7 @@ class Playback(QObject):
             self.play()
 
     def restart(self) -> None:
-        """Back to the start, and on playing if it was."""
+        """Goes back to the start. A race that was playing keeps playing."""
         playing = self.playing
         self.seek(0)
         if playing:

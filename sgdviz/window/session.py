@@ -24,12 +24,14 @@ Edit = Callable[[Plan], Scene]
 
 
 class Session(QObject):
+    """Holds the plan and race on screen, and has the worker make new ones when the scene changes."""
+
     planned = Signal()
     """`plan` is new. Its race follows."""
     raced = Signal(bool)
     """`race` is new or has grown. True for the first race of a scene that was opened, not edited."""
     opened = Signal()
-    """The next race is such a first one."""
+    """A scene has been opened. Sent just before `raced` announces its first race."""
     progressed = Signal(str)
     """What the worker is busy with, or nothing."""
     refused = Signal(str)
@@ -80,7 +82,7 @@ class Session(QObject):
             self._show(scene)
 
     def change_shown(self, scene: Scene) -> None:
-        """For a click on the stage, which means nothing once another scene is on its way."""
+        """For a click on the stage. It is ignored while another scene is loading."""
         if not (self._loading or self.opening):
             self.change(scene)
 
@@ -114,7 +116,6 @@ class Session(QObject):
                 self.raced.emit(False)
 
     def undo_or_redo(self, back: bool) -> None:
-        """Undo, or redo."""
         if state := self._history.step((self.wanted, self._opening or self.original), back):
             self._opening, self.original = None, state[1]
             self._show(state[0])
@@ -199,7 +200,7 @@ class Session(QObject):
 
 
 def bundled(stream: Iterator[RunChunk]) -> Iterator[list[RunChunk]]:
-    """So that a short race arrives whole, and a long one does not flood the GUI thread."""
+    """Groups chunks, so that a short race arrives whole and a long one does not flood the GUI thread."""
     bundle: list[RunChunk] = []
     due = time.perf_counter() + _BUNDLE_SECONDS
     for part in stream:

@@ -17,6 +17,8 @@ _LONGEST_GIVING_WAY_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class _Ended:
+    """Sent after a job's last result, with the error that ended it, if any."""
+
     error: Exception | None = None
 
 
@@ -112,7 +114,7 @@ class Worker(QObject):
             self._thread.replace(kind, None)
 
     def give_way(self) -> None:
-        """Have jobs wait until what is due has been painted. Sharing the interpreter would double a frame."""
+        """Pauses the jobs until the next paint is done, which would take twice as long beside them."""
         self._thread.may_work.clear()
         self._painted.start()
 

@@ -27,6 +27,8 @@ _CATCH_UP_MILLISECONDS = 30
 
 
 class Workspace(QWidget):
+    """The stage, the control bar under it, and the notices that float over them."""
+
     export_cancelled = Signal()
 
     def __init__(

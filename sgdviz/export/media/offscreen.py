@@ -52,6 +52,8 @@ class QueuedJobs:
 
 
 class OffscreenStage:
+    """The stage, or one of its plots, in widgets that are painted but never shown."""
+
     def __init__(self, race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str) -> None:
         self.race = race
         self.size = size

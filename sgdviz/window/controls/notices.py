@@ -1,4 +1,4 @@
-"""Quiet lines over the foot of the stage. Nothing here ever stops the lecture to be answered."""
+"""Messages shown over the bottom of the stage, without interrupting the lecture."""
 
 from collections.abc import Callable
 
@@ -17,6 +17,8 @@ _MOST_LINES = 5
 
 
 class Notice(QWidget):
+    """A message over the stage, which needs no answer."""
+
     def __init__(
         self,
         name: str,

@@ -13,6 +13,8 @@ D = TypeVar("D", bound=QDialog)
 
 
 class Dialogs(QObject):
+    """Opens each of the window's dialogs."""
+
     def __init__(self, parts: WindowParts, window: QWidget) -> None:
         super().__init__(window)
         self._parts = parts

@@ -14,6 +14,8 @@ from sgdviz.window.worker import Worker
 
 
 class Document(QObject):
+    """The lesson being edited. It knows of unsaved changes, and keeps a safety copy of them."""
+
     changed = Signal()
     noticed = Signal(str)
 

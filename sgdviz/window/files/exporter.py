@@ -27,6 +27,8 @@ class ExportRequest:
 
 
 class Exporter(QObject):
+    """Runs one export at a time in a child process, and moves its result into place."""
+
     progressed = Signal(str)
     noticed = Signal(str)
 

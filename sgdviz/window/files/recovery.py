@@ -56,6 +56,7 @@ class Recovery:
         self._lock.unlock()
 
     def orphan(self) -> Path | None:
+        """A copy left by a window that is no longer running, if there is one."""
         for copy in sorted(self._copy.parent.glob("*.toml")):
             lock = _lock_of(copy)
             if copy != self._copy and lock.tryLock(0):
@@ -64,7 +65,7 @@ class Recovery:
         return None
 
     def adopt(self, copy: Path) -> tuple[Lesson, Path | None]:
-        """Take over an orphan in place of this window's own copy."""
+        """Reads a copy that a dead window left, and makes it this window's own."""
         try:
             lesson = read_lesson(copy)
         except ValueError:

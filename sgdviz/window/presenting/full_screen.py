@@ -14,6 +14,8 @@ _IDLE_MILLISECONDS = 2_500
 
 
 class FullScreen(QObject):
+    """Starts and stops presenting, and owns the blank screen."""
+
     toggled = Signal(bool)
 
     def __init__(self, window: QMainWindow, preferences: Preferences) -> None:
@@ -115,7 +117,7 @@ class FullScreen(QObject):
 
 
 def _stay_awake(until: threading.Event) -> None:
-    """On its own thread, since wakepy waits for the desktop and must let go where it took hold."""
+    """Runs on its own thread, since wakepy can block, and must start and stop on the same thread."""
     from wakepy import keep
 
     with keep.presenting(on_fail="pass") as mode:

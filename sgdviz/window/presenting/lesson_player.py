@@ -10,6 +10,8 @@ from sgdviz.window.session import Session
 
 
 class LessonPlayer(QObject):
+    """Knows which scene and which press the lesson is at, and what Forward and Back do there."""
+
     changed = Signal()
     """`moment` or `concluded` may be different."""
 
@@ -68,16 +70,16 @@ class LessonPlayer(QObject):
 
     def forward(self) -> None:
         playback, act = self._playback, self.press.act
-        rest = playback.race.plan.stops_at
+        stop = playback.race.plan.stops_at
         if not self.presenting:
             self.shift_scene(1)
         elif self._session.opening:
             # An impatient second press must not skip a scene that the class has not seen.
             return
-        elif act == "steps" and playback.position < rest:
+        elif act == "steps" and playback.position < stop:
             playback.step_forward()
         elif act == "race" and playback.playing:
-            playback.seek(rest if playback.position < rest else playback.race.plan.clock.length)
+            playback.seek(stop if playback.position < stop else playback.race.plan.clock.length)
         elif self._press + 1 < len(presses_of(self._session.plan.scene)):
             self._enter(self._press + 1, play=True)
         else:
@@ -97,22 +99,22 @@ class LessonPlayer(QObject):
             self.go_to(self._document.index - 1, backwards=True)
 
     def _enter(self, index: int, play: bool) -> None:
-        """Whatever the lecturer has changed by hand stays, but for what this press itself changes."""
+        """Goes to this press. Settings changed by hand stay, unless the press itself sets them."""
         session, playback, original = self._session, self._playback, self._session.original
         before, self._press = self.press, index
         press = self.press
         old, new = (each.settings(original, session.plan.scene.then_view) for each in (before, press))
         changes = {name: value for name, value in new.items() if value != old[name]}
-        rest = playback.race.plan.stops_at
+        stop = playback.race.plan.stops_at
         if press.act == "question" or (play and press.act in ("race", "steps")):
             playback.seek(0)
-        elif not play or playback.position < rest:
-            playback.seek(rest)
+        elif not play or playback.position < stop:
+            playback.seek(stop)
         if changes:
             session.change(session.wanted.changed(**changes))
         if play and press.act == "steps":
             playback.step_forward()
-        elif play and press.act == "race" and rest > 0:
+        elif play and press.act == "race" and stop > 0:
             playback.play()
         self._press = index
         self.changed.emit()
