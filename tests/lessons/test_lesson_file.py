@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from dataclasses import fields
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +78,7 @@ def test_every_setting_survives_saving_elsewhere(tmp_path):
     [
         *((scene, 1) for scene in read_lesson(FORMAT_1).scenes),
         (Scene(ghosts=Scene()), 2),
+        (Scene(table=Columns([0, 1], [2, 3], "day", "y", first_date=date(2020, 1, 2))), 2),
         (Scene(table=Path("t.csv"), header=False), 2),
         (Scene(table=Path("t.csv"), missing=0), 2),
     ],

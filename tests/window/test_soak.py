@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import threading
+from collections import Counter, deque
 from dataclasses import asdict
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPlainTextEdit,
     QSlider,
+    QWidget,
 )
 
 import sgdviz
@@ -29,6 +31,7 @@ from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import write_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.numbers import fixed
+from sgdviz.race.race import Race
 from sgdviz.window.commands import Command
 from sgdviz.window.dialogs.export import ExportDialog
 from sgdviz.window.dialogs.table import TableDialog
@@ -36,6 +39,8 @@ from tests.window.driver import Driver, wait_until
 
 ACTIONS = int(os.environ.get("SGDVIZ_SOAK", "400"))
 SEED = int(os.environ.get("SGDVIZ_SOAK_SEED", "0"))
+# The one shown, the one on its way, the ghosts, and the last that each view drew.
+MOST_RACES_IN_USE = 20
 TYPED = (
     "0",
     "1",
@@ -67,7 +72,16 @@ TABLES = {
 }
 
 
+def described(choice):
+    if isinstance(choice, QWidget):
+        text = choice.text() if isinstance(choice, QAbstractButton) else ""
+        return repr(choice.accessibleName() or text or type(choice).__name__)
+    return repr(choice.text if isinstance(choice, Command) else choice)
+
+
 class Monkey:
+    """Uses the window at random, and logs what it did."""
+
     def __init__(self, folder):
         self.random = random.Random(SEED)
         self.folder = folder
@@ -79,6 +93,7 @@ class Monkey:
         )
         self.app = Driver()
         self.checks = 0
+        self.log = deque(maxlen=500)
         self.moves = {
             self.command: 30, self.button: 12, self.slide: 12, self.type: 10, self.choose: 6,
             self.point: 10, self.clicker: 8, self.resize: 2, self.open_file: 2, self.wait: 5,
@@ -86,13 +101,17 @@ class Monkey:
         }  # fmt: skip
 
     def pick(self, options):
-        return self.random.choice(list(options))
+        picked = self.random.choice(list(options))
+        self.log[-1] += f" {described(picked)}"
+        return picked
 
     def shown(self, kind):
         return [each for each in self.app.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
 
     def spot(self, widget):
-        return QPoint(self.random.randrange(widget.width()), self.random.randrange(widget.height()))
+        spot = self.random.randrange(widget.width()), self.random.randrange(widget.height())
+        self.log[-1] += f" {spot}"
+        return QPoint(*spot)
 
     def command(self):
         entries = (each for menu in self.app.window.menus.values() for each in menu)
@@ -117,7 +136,7 @@ class Monkey:
     def choose(self):
         if choosers := [each for each in self.shown(QComboBox) if each.count()]:
             chooser = self.pick(choosers)
-            chooser.setCurrentIndex(self.random.randrange(chooser.count()))
+            chooser.setCurrentIndex(self.pick(range(chooser.count())))
             chooser.activated.emit(chooser.currentIndex())
             chooser.textActivated.emit(chooser.currentText())
 
@@ -142,7 +161,7 @@ class Monkey:
         )
 
     def resize(self):
-        self.app.window.resize(self.random.randint(640, 2000), self.random.randint(400, 1200))
+        self.app.window.resize(self.pick(range(640, 2001)), self.pick(range(400, 1201)))
 
     def open_file(self):
         name = self.pick([*TABLES, "own.toml", "missing.csv"])
@@ -163,7 +182,7 @@ class Monkey:
     def reopen(self):
         """Closes in the middle of whatever is going on."""
         self.close()
-        self.app = Driver(index=self.random.randrange(12))
+        self.app = Driver(index=self.pick(range(12)))
 
     def close(self):
         self.app.window.document.abandon()
@@ -223,16 +242,19 @@ class Monkey:
     def answer_dialogs(self):
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QMessageBox):
+            self.log[-1] += f" asked {dialog.text()!r}:"
             self.pick(dialog.buttons()).click()
         elif isinstance(dialog, QFileDialog):
             dialog.reject()
 
-    def act(self):
+    def act(self, number):
         (move,) = self.random.choices(list(self.moves), list(self.moves.values()))
+        self.log.append(f"{number:,} {move.__name__}")
         move()
         QApplication.processEvents()
         for dialog in self.shown(QDialog):
             if self.random.random() < 0.2:
+                self.log[-1] += f", then closed {dialog.windowTitle()!r}"
                 dialog.reject()
         if not self.shown(QDialog):
             self.app.window.activateWindow()
@@ -244,27 +266,67 @@ def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def test_random_use_never_fails_and_the_scoreboard_stays_right(qtbot, tmp_path):
-    threads = threading.active_count()
-    monkey, memory = Monkey(tmp_path), []
+def alive():
+    """How many widgets and races there are. A race holds its paths and its data."""
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    races = sum(type(each) is Race for each in gc.get_objects())
+    return Counter(widgets=len(QApplication.allWidgets()), races=races)
+
+
+def soak(qtbot, monkey_class, folder, actions):
+    """In at least four rounds, each with a window of its own that must leave nothing behind."""
+    threads, before = threading.active_count(), alive()
+    monkey, memory = monkey_class(folder), []
     answering = QTimer(interval=20)
     answering.timeout.connect(monkey.answer_dialogs)
     answering.start()
     try:
-        for action in range(1, ACTIONS + 1):
+        for action in range(1, actions + 1):
             with qtbot.capture_exceptions() as errors:
-                monkey.act()
+                monkey.act(action)
             if errors:
                 raise AssertionError(f"at action {action:,}: {monkey.app.scene}") from errors[0][1]
-            if action % 2_500 == 0:
-                monkey.reopen()
+            if action % min(2_500, actions // 4) == 0:
+                in_use = alive() - before
+                assert in_use["races"] <= MOST_RACES_IN_USE, f"leaked while open: {in_use}"
+                monkey.close()
+                monkey.app = None
+                assert not (leaked := alive() - before), f"leaked after closing: {leaked}"
                 memory.append(megabytes())
-                print(f"{action:,} actions, {monkey.checks:,} checks, {memory[-1]:.0f} MB", flush=True)
+                print(
+                    f"{action:,} actions, {monkey.checks:,} checks, {memory[-1]:.0f} MB, in use {in_use}",
+                    flush=True,
+                )
+                monkey.app = Driver()
+    except BaseException:
+        # Timing decides what is on screen at each action, so the seed alone does not replay a run.
+        print(f"The last actions, with seed {SEED}:", *monkey.log, sep="\n")
+        raise
     finally:
         answering.stop()
-        monkey.close()
-    assert monkey.checks >= ACTIONS / 200
+        if monkey.app:
+            monkey.close()
     wait_until(lambda: threading.active_count() <= threads)
-    assert not list(tmp_path.glob(".sgdviz-*"))
+    assert not list(folder.glob(".sgdviz-*"))
+    return monkey.checks, memory
+
+
+def test_random_use_never_fails_and_the_scoreboard_stays_right(qtbot, tmp_path):
+    checks, memory = soak(qtbot, Monkey, tmp_path, ACTIONS)
+    assert checks >= ACTIONS / 200
+    # Memory outside Python's objects settles only over a long run.
     if len(memory) >= 8:
         assert min(memory[-3:]) < 1.2 * max(memory[: len(memory) // 2])
+
+
+def test_the_soak_finds_a_leak_and_prints_the_actions_before_it(qtbot, tmp_path, capsys):
+    class Leaking(Monkey):
+        def act(self, number):
+            self.kept = self.app.window.session.race
+            super().act(number)
+
+    with pytest.raises(AssertionError, match=r"leaked after closing.*races"):
+        soak(qtbot, Leaking, tmp_path, 8)
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["The", "1", "2"]
