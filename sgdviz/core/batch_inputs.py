@@ -7,91 +7,94 @@ from typing import Any
 import numpy as np
 
 from sgdviz.core.batches import Batches
-from sgdviz.core.data import Floats, Ints, Lanes, Maths
+from sgdviz.core.data import Floats, Ints, Lanes, Maths, Point
 from sgdviz.core.descent import Gradient
 from sgdviz.core.means import SLICE, means
 from sgdviz.core.method import Method
-from sgdviz.core.models.line import Line
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.many_weights import ManyWeights
+from sgdviz.core.objectives.objective import Objective
+from sgdviz.core.objectives.two_weights import TwoWeights
 
 # Up to this batch size a loop over floats beats the fixed price of NumPy's calls.
 SMALL_BATCH = 32
 
 # One number for each update, or a single float that serves them all.
-Column = Floats | float
+PerUpdate = Floats | float
 
 
-def each(column: Column) -> Iterable[float]:
+def each(column: PerUpdate) -> Iterable[float]:
     return column.tolist() if isinstance(column, np.ndarray) else repeat(column)
 
 
 def has_summary(objective: Objective, method: Method) -> bool:
-    """Whether a few numbers can stand for a batch, whatever w and b are."""
-    return isinstance(objective.model, Line) or method.batch_size == 1 < objective.n
+    """Whether a few numbers can stand for a batch, whatever the weights are."""
+    return objective.cost_is_cheap or (objective.size == 2 and method.batch_size == 1 < objective.n)
 
 
-def summarise(objective: Objective, method: Method, batches: Batches) -> tuple[Gradient, list[Column]]:
+def summarise(objective: Objective, batches: Batches) -> tuple[Gradient, list[PerUpdate]]:
     """For each update, its one record or the moments of its batch; and the gradient that reads them."""
-    model, x, y, indices = objective.model, objective.x, objective.y, batches.indices
-    if indices is not None and method.batch_size == 1:
-        return model.gradient, [x.take(indices), y.take(indices)]
-    assert isinstance(model, Line)
+    assert isinstance(objective, TwoWeights)
+    x, y, indices, size = objective.x, objective.y, batches.indices, batches.segment.method.batch_size
+    if indices is not None and size == 1:
+        return objective.model.gradient, [x.take(indices), y.take(indices)]
+    quadratic = objective.model.quadratic
+    assert quadratic is not None
     if indices is None:
-        return model.gradient_from_moments, list(objective.moments)
-    edges = batches.edges(objective.n, method)
-    if method.batch_size > SLICE:
-        rows = [means(model.moments, x, y, indices[begin:end]) for begin, end in pairwise(edges)]
-        return model.gradient_from_moments, list(np.transpose(rows))
-    moments, sizes = model.moments(x.take(indices), y.take(indices)), np.diff(edges)
-    return model.gradient_from_moments, [np.add.reduceat(moment, edges[:-1]) / sizes for moment in moments]
+        return quadratic.gradient, list(objective.moments)
+    edges = batches.edges
+    if size > SLICE:
+        rows = [means(quadratic.moments, x, y, indices[begin:end]) for begin, end in pairwise(edges)]
+        return quadratic.gradient, list(np.transpose(rows))
+    moments, sizes = quadratic.moments(x.take(indices), y.take(indices)), np.diff(edges)
+    return quadratic.gradient, [np.add.reduceat(moment, edges[:-1]) / sizes for moment in moments]
 
 
-def cut(objective: Objective, method: Method, batches: Batches, records: Any) -> Iterable[Any]:
+def cut(batches: Batches, records: Any) -> Iterable[Any]:
     """Each update's share of `records`, which holds one item for each of the batches' indices."""
-    return (records[begin:end] for begin, end in pairwise(batches.edges(objective.n, method).tolist()))
+    if batches.indices is None:
+        return repeat(records)
+    return (records[begin:end] for begin, end in pairwise(batches.edges.tolist()))
 
 
-def float_inputs(objective: Objective, method: Method, batches: Batches) -> tuple[Gradient, Iterable[Any]]:
-    """Each update's batch for a single run on plain floats, and the gradient that reads it."""
+def inputs_of_run(objective: Objective, batches: Batches) -> tuple[Gradient, Iterable[Any]]:
+    """Each update's batch for a single run, and the gradient that reads it."""
     x, y, indices, record_gradient = objective.x, objective.y, batches.indices, objective.model.gradient
-    if has_summary(objective, method):
-        gradient, columns = summarise(objective, method, batches)
+    if isinstance(objective, ManyWeights):
+        part = objective if indices is None else objective.part(indices)
+        return objective.batch_gradient, zip(cut(batches, part.inputs), cut(batches, part.y), strict=False)
+    if has_summary(objective, batches.segment.method):
+        gradient, columns = summarise(objective, batches)
         return gradient, zip(*map(each, columns), strict=False)
 
-    def by_loop(w: float, b: float, records: list[tuple[float, float]], maths: Maths) -> tuple[float, float]:
+    def by_loop(theta: Point, records: list[Point], maths: Maths) -> Point:
         sum_w = sum_b = 0.0
         for record in records:
-            by_w, by_b = record_gradient(w, b, record, maths)
+            by_w, by_b = record_gradient(theta, record, maths)
             sum_w += by_w
             sum_b += by_b
         return sum_w / len(records), sum_b / len(records)
 
-    def by_arrays(w: float, b: float, records: tuple[Floats, Floats], maths: Maths) -> tuple[float, float]:
-        by_w, by_b = record_gradient(w, b, records, np)
+    def by_arrays(theta: Point, records: tuple[Floats, Floats], maths: Maths) -> Point:
+        by_w, by_b = record_gradient(theta, records, np)
         return float(np.add.reduce(by_w)) / len(by_w), float(np.add.reduce(by_b)) / len(by_b)
 
-    def by_slices(w: float, b: float, batch: Ints | None, maths: Maths) -> tuple[float, float]:
-        return objective.gradient(w, b, batch)
-
-    size = min(method.batch_size, objective.n)
+    size = batches.segment.method.batch_size
     if size > SLICE:
-        return by_slices, repeat(None) if indices is None else cut(objective, method, batches, indices)
+        return lambda theta, batch, _: objective.gradient(theta, batch).tolist(), cut(batches, indices)
     if indices is not None:
         x, y = x.take(indices), y.take(indices)
     if size <= SMALL_BATCH:
-        records = list(zip(x.tolist(), y.tolist(), strict=True))
-        return by_loop, repeat(records) if indices is None else cut(objective, method, batches, records)
-    if indices is None:
-        return by_arrays, repeat((x, y))
-    return by_arrays, zip(cut(objective, method, batches, x), cut(objective, method, batches, y), strict=True)
+        return by_loop, cut(batches, list(zip(x.tolist(), y.tolist(), strict=True)))
+    return by_arrays, zip(cut(batches, x), cut(batches, y), strict=False)
 
 
 def lane_gradient(objective: Objective) -> Gradient:
     """The gradient for w and b of shape (rates, seeds), from indices of shape (batch size, seeds)."""
 
-    def gradient(w: Floats, b: Floats, batch: Ints | None, maths: Maths) -> tuple[Lanes, Lanes]:
+    def gradient(theta: tuple[Floats, Floats], batch: Ints | None, maths: Maths) -> tuple[Lanes, Lanes]:
+        w, b = theta
         by_w, by_b = means(
-            lambda x, y: objective.model.gradient(w[..., None], b[..., None], (x, y), np),
+            lambda x, y: objective.model.gradient((w[..., None], b[..., None]), (x, y), np),
             objective.x,
             objective.y,
             None if batch is None else batch.T,

@@ -1,42 +1,24 @@
 """Which records each update reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, overload
+from typing import Any
 
 import numpy as np
 
 from sgdviz.core.data import Ints
-from sgdviz.core.method import Method
+from sgdviz.core.segments import Segment, Segments
 
 SAMPLINGS = ("shuffle", "replace", "in-order")
 # Short epochs are shuffled several at a time, up to this many records.
 RECORDS_PER_DRAW = 131_072
 
 
-def updates_per_epoch(n: int, method: Method) -> int:
-    return -(-n // method.batch_size)
-
-
-@overload
-def records_after(n: int, method: Method, updates: int) -> int: ...
-@overload
-def records_after(n: int, method: Method, updates: Ints) -> Ints: ...
-def records_after(n: int, method: Method, updates: int | Ints) -> int | Ints:
-    """The records read by that many updates. An epoch's last, smaller batch counts at its own size."""
-    size = min(method.batch_size, n)
-    if method.sampling == "replace" or n % size == 0:
-        return updates * size
-    per_epoch = updates_per_epoch(n, method)
-    return updates * size - updates // per_epoch * (per_epoch * size - n)
-
-
-def _draw_order(n: int, method: Method, rng: np.random.Generator, updates: int) -> Ints:
-    """The records that `updates` updates read, in order, from the start of an epoch."""
-    records = records_after(n, method, updates)
-    if method.sampling == "replace":
+def _draw_order(n: int, sampling: str, rng: np.random.Generator, records: int) -> Ints:
+    """So many records in the order in which they are read, from the start of an epoch."""
+    if sampling == "replace":
         return rng.integers(0, n, records)
-    if method.sampling == "in-order":
+    if sampling == "in-order":
         return np.arange(records) if records <= n else np.resize(np.arange(n), records)
     if records <= n:
         order = rng.permutation(n)
@@ -49,80 +31,83 @@ def _draw_order(n: int, method: Method, rng: np.random.Generator, updates: int) 
 
 @dataclass(frozen=True, eq=False)
 class Draw:
-    """A generator's state just before it drew the batches of `updates` updates, from number `first`."""
+    """A generator's state just before it drew the places `begin` to `end` of a run's order of records."""
 
-    first: int
-    updates: int
+    begin: int
+    end: int
     generator: type[np.random.BitGenerator]
     state: Mapping[str, Any]
-
-    def cut(self, n: int, method: Method, order: Ints, first: int, count: int) -> Ints:
-        """The part of this draw's order that `count` updates read, from number `first`."""
-        done = first - self.first
-        return order[records_after(n, method, done) : records_after(n, method, done + count)]
 
 
 @dataclass(frozen=True)
 class Batches:
     """The batches of `count` updates from number `first`, end to end; None when each is every record."""
 
+    segment: Segment
     first: int
     count: int
     indices: Ints | None = None
     draw: Draw | None = None
 
-    def edges(self, n: int, method: Method) -> Ints:
+    @classmethod
+    def cut(cls, segment: Segment, first: int, count: int, order: Ints, draw: Draw) -> "Batches":
+        begin, end = (_place(segment, update) - draw.begin for update in (first - 1, first - 1 + count))
+        return cls(segment, first, count, order[begin:end], draw)
+
+    @property
+    def edges(self) -> Ints:
         """Where in `indices` each batch begins, and where the last one ends."""
-        read = records_after(n, method, np.arange(self.first - 1, self.first + self.count))
+        read: Ints = self.segment.records_after(np.arange(self.first - 1, self.first + self.count))
         return read - int(read[0])
 
 
+def _place(segment: Segment, updates: int) -> int:
+    """How far into its order of records a run is after so many updates."""
+    return int(segment.records_after(updates)) - segment.read_whole
+
+
 def draw_batches(
-    n: int, method: Method, rng: np.random.Generator, updates: int, at_most: int
+    segments: Segments, rng: np.random.Generator, most_updates: Callable[[Segment], int]
 ) -> Iterator[Batches]:
-    """A run's batches, `at_most` updates at a time. Where the cuts fall does not depend on `updates`."""
-    per_epoch = updates_per_epoch(n, method)
-    epochs = max(1, min(at_most // per_epoch, RECORDS_PER_DRAW // n))
-    independent = method.sampling == "replace" or method.batch_size >= n
-    per_draw = at_most if independent else epochs * per_epoch
-    for first in range(1, updates + 1, per_draw):
-        drawn = min(per_draw, updates + 1 - first)
-        if method.batch_size >= n:
-            yield Batches(first, drawn)
-            continue
-        draw = Draw(first, drawn, type(rng.bit_generator), rng.bit_generator.state)
-        order = _draw_order(n, method, rng, drawn)
-        for begin in range(first, first + drawn, at_most):
-            count = min(at_most, first + drawn - begin)
-            yield Batches(begin, count, draw.cut(n, method, order, begin, count), draw)
-
-
-class Drawn(Protocol):
-    """A chunk of a run, as far as replaying its batches goes."""
-
-    @property
-    def draw(self) -> Draw | None: ...
+    """A run's batches, a few updates at a time. Where the cuts fall does not depend on what comes later."""
+    last_place = max((_place(each, each.last) for each in segments if not each.full_batch), default=0)
+    draw, order = None, np.empty(0, dtype=np.int64)
+    for segment in segments:
+        n, sampling, done, at_most = segment.n, segment.method.sampling, segment.after, most_updates(segment)
+        while done < segment.last:
+            count = min(at_most, segment.last - done)
+            if segment.full_batch:
+                yield Batches(segment, done + 1, count)
+            else:
+                begin = _place(segment, done)
+                if draw is None or begin == draw.end:
+                    epochs = max(1, min(at_most // segment.updates_per_epoch, RECORDS_PER_DRAW // n))
+                    end = _place(segment, done + count) if sampling == "replace" else begin + epochs * n
+                    draw = Draw(begin, min(end, last_place), type(rng.bit_generator), rng.bit_generator.state)
+                    order = _draw_order(n, sampling, rng, draw.end - begin)
+                count = min(count, segment.updates_to_read(draw.end + segment.read_whole) - done)
+                yield Batches.cut(segment, done + 1, count, order, draw)
+            done += count
 
 
 class BatchReplay:
-    """Draws a run's batches again, so that none has to be stored."""
+    """Draws a run's batches again, so that none has to be stored. It keeps its latest draw."""
 
-    def __init__(self, n: int, method: Method) -> None:
-        self._n = n
-        self._method = method
+    def __init__(self) -> None:
         self._last: tuple[Draw, Ints] | None = None
 
-    def batch(self, chunk: Drawn, update: int) -> Ints | None:
-        """The records that update number `update` of `chunk` read; None when it read every record."""
-        draw, last = chunk.draw, self._last
+    def batches(self, segment: Segment, draw: Draw | None, first: int, count: int = 1) -> Batches:
         if draw is None:
-            return None
-        if not draw.first <= update < draw.first + draw.updates:
-            raise ValueError(f"update {update} is not in this chunk")
+            return Batches(segment, first, count)
+        return Batches.cut(segment, first, count, self.order(segment, draw), draw)
+
+    def order(self, segment: Segment, draw: Draw) -> Ints:
+        last = self._last
         if last is None or last[0] is not draw:
             generator = draw.generator()
             generator.state = draw.state
-            order = _draw_order(self._n, self._method, np.random.Generator(generator), draw.updates)
+            rng = np.random.Generator(generator)
+            order = _draw_order(segment.n, segment.method.sampling, rng, draw.end - draw.begin)
             order.flags.writeable = False
             self._last = last = draw, order
-        return draw.cut(self._n, self._method, last[1], update, 1)
+        return last[1]

@@ -1,4 +1,4 @@
-"""Time as lanes: many updates of one run at once, for a line under a linear rule.
+"""A fast path that makes many updates of one run at once, for a line under a linear rule.
 
 There a block of updates is an affine map of the state. Run all blocks side by side from the unit states to
 find their maps, chain the maps to find where each block really starts, and run them again from there.
@@ -9,9 +9,9 @@ from itertools import count, repeat
 
 import numpy as np
 
-from sgdviz.core.batch_inputs import Column
+from sgdviz.core.batch_inputs import PerUpdate
 from sgdviz.core.data import Floats, Lanes
-from sgdviz.core.descent import Gradient, State, descend
+from sgdviz.core.descent import Gradient, TrainingState, descend
 from sgdviz.core.method import Method
 
 BLOCK = 16
@@ -20,12 +20,17 @@ UNIT = 2.0**300
 
 
 def descend_in_blocks(
-    state: State, gradient: Gradient, method: Method, rates: Column, columns: list[Column], points: Floats
-) -> State:
+    state: TrainingState,
+    gradient: Gradient,
+    method: Method,
+    rates: PerUpdate,
+    columns: list[PerUpdate],
+    points: Floats,
+) -> TrainingState:
     """Fill `points`, a whole number of blocks long, with the position after each update."""
     blocks = len(points) // BLOCK
 
-    def side_by_side(column: Column) -> Iterable[Lanes]:
+    def side_by_side(column: PerUpdate) -> Iterable[Lanes]:
         if isinstance(column, np.ndarray):
             return column[: len(points)].reshape(blocks, BLOCK).T.copy()
         return repeat(column, BLOCK)
@@ -46,13 +51,13 @@ def descend_in_blocks(
     return _unflatten(starts[:, -1].tolist())
 
 
-def _flatten(state: State) -> Floats:
-    w, b, w_memory, b_memory = state
+def _flatten(state: TrainingState) -> Floats:
+    (w, b), (w_memory, b_memory) = state
     return np.array([w, b, *w_memory, *b_memory])
 
 
-def _unflatten(rows: Lanes) -> State:
-    return rows[0], rows[1], tuple(rows[2 : 1 + len(rows) // 2]), tuple(rows[1 + len(rows) // 2 :])
+def _unflatten(rows: Lanes) -> TrainingState:
+    return (rows[0], rows[1]), (tuple(rows[2 : 1 + len(rows) // 2]), tuple(rows[1 + len(rows) // 2 :]))
 
 
 def _chain(maps: Floats, start: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The types that the core shares, and the scaling of x."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Point = tuple[float, float]
+# θ, all of a model's weights: for a line (w₁ … w_d, b). An array may hold several, along its last axis.
+Weights: TypeAlias = Floats | Sequence[float]
 
 # A float, or an array whose axes hold independent cases: records, seeds, learning rates, blocks of time.
 Lanes: TypeAlias = Any
@@ -24,11 +27,6 @@ class Scaling:
 
     mean: float
     deviation: float
-
-    def to_file_units(self, w: float, b: float) -> Point:
-        """The weights that predict from the file's x what (w, b) predict from the scaled x."""
-        slope = w / self.deviation
-        return slope, b - slope * self.mean
 
 
 def standardise(x: Floats, *, centre: bool) -> tuple[Floats, Scaling]:

@@ -1,39 +1,44 @@
-"""The training loop. Every fast path is this loop, given floats or arrays of lanes."""
+"""The training loop. Every fast path is this loop, given floats or arrays."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from sgdviz.core.data import Lanes, Maths
 from sgdviz.core.method import Method
-from sgdviz.core.optimizers import OPTIMIZERS, Memory
+from sgdviz.core.optimizers import OPTIMIZERS
 
-# w, b, and what the optimizer remembers for each.
-State = tuple[Lanes, Lanes, Memory, Memory]
-# The mean gradient at (w, b) of a batch, in whatever form the batch is given.
-Gradient = Callable[[Lanes, Lanes, Any, Maths], tuple[Lanes, Lanes]]
-# An update's number, learning rate and batch.
-Update = tuple[int, Lanes, Any]
+# θ, and what the optimizer remembers. θ is an array, or a tuple (w, b) with a memory for each of the two:
+# Python moves two floats many times faster than NumPy moves an array of two.
+TrainingState = tuple[Any, Any]
+# The mean gradient at θ of a batch, in whatever form the batch is given.
+Gradient = Callable[[Any, Any, Maths], Any]
 
 
-def at_rest(method: Method, w: Lanes, b: Lanes) -> State:
-    memory = (0.0,) * OPTIMIZERS[method.optimizer].remembers
-    return w, b, memory, memory
+def first_state(method: Method, theta: Any) -> TrainingState:
+    memory = (0.0,) * len(OPTIMIZERS[method.optimizer].memory)
+    return theta, (memory, memory) if isinstance(theta, tuple) else memory
 
 
 def descend(
-    state: State,
-    updates: Iterable[Update],
+    state: TrainingState,
+    updates: Iterable[tuple[int, Lanes, Any]],
     gradient: Gradient,
     method: Method,
     maths: Maths,
-    visit: Callable[[tuple[Lanes, Lanes]], object],
-) -> State:
-    """Make the updates, showing each new (w, b) to `visit`."""
+    visit: Callable[[Any], object],
+) -> TrainingState:
+    """Make the updates, each given as its number, learning rate and batch. `visit` sees each new θ."""
     rule = OPTIMIZERS[method.optimizer].rule
-    w, b, w_memory, b_memory = state
+    theta, memory = state
+    apart = isinstance(theta, tuple)
     for t, lr, batch in updates:
-        by_w, by_b = gradient(w, b, batch, maths)
-        w, w_memory = rule(w, w_memory, by_w, lr, t, method, maths)
-        b, b_memory = rule(b, b_memory, by_b, lr, t, method, maths)
-        visit((w, b))
-    return w, b, w_memory, b_memory
+        g = gradient(theta, batch, maths)
+        if apart:
+            along_w, w_memory = rule(g[0], memory[0], t, method, maths)
+            along_b, b_memory = rule(g[1], memory[1], t, method, maths)
+            theta, memory = (theta[0] - lr * along_w, theta[1] - lr * along_b), (w_memory, b_memory)
+        else:
+            direction, memory = rule(g, memory, t, method, maths)
+            theta = theta - lr * direction
+        visit(theta)
+    return theta, memory

@@ -15,3 +15,11 @@ class Method:
     alpha: float = 0.99
     sampling: str = "shuffle"
     schedule: str = "constant"
+
+    @property
+    def has_momentum(self) -> bool:
+        return self.momentum > 0
+
+    @property
+    def one_minus_alpha(self) -> float:
+        return 1 - self.alpha

@@ -1,87 +1,208 @@
-"""The update rules, with the formulas and constants of torch.optim.
+"""The optimizers, with the formulas and constants of torch.optim. Each is defined here and nowhere else.
 
-A rule moves one weight θ. It takes what it remembers (zeros at first), the batch gradient g, the learning
-rate η and the update's number t from 1, and returns the new θ and the new memory.
+An update is θ ← θ − η·direction. A rule finds that direction from the batch gradient g, from what it
+remembers (zeros at first) and from the update's number t, counted from 1. It returns the direction and its
+new memory. g may be a float or an array of any shape, and `maths` is the module `math` or `numpy` to match.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from sgdviz.core.data import Lanes, Maths, Point
+from sgdviz.core.data import Lanes, Maths
 from sgdviz.core.method import Method
 
 Memory = tuple[Lanes, ...]
-Moved = tuple[Lanes, Memory]
-Rule = Callable[[Lanes, Memory, Lanes, Lanes, int, Method, Maths], Moved]
+Step = tuple[Lanes, Memory]
 
-
-def sgd(theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths) -> Moved:
-    """θ ← θ − η·g"""
-    return theta - lr * g, memory
-
-
-def momentum(
-    theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths
-) -> Moved:
-    """v ← μ·v + g;  θ ← θ − η·v"""
-    v = method.momentum * memory[0] + g
-    return theta - lr * v, (v,)
-
-
-def nesterov(
-    theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths
-) -> Moved:
-    """v ← μ·v + g;  θ ← θ − η·(g + μ·v)"""
-    v = method.momentum * memory[0] + g
-    return theta - lr * (g + method.momentum * v), (v,)
-
-
-def adagrad(theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths) -> Moved:
-    """s ← s + g²;  θ ← θ − η·g / (√s + ε)"""
-    s = memory[0] + g * g
-    return theta - lr * g / (maths.sqrt(s) + 1e-10), (s,)
-
-
-def rmsprop(theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths) -> Moved:
-    """s ← α·s + (1 − α)·g²;  θ ← θ − η·g / (√s + ε)"""
-    s = method.alpha * memory[0] + (1.0 - method.alpha) * g * g
-    return theta - lr * g / (maths.sqrt(s) + 1e-8), (s,)
-
-
-def adam(theta: Lanes, memory: Memory, g: Lanes, lr: Lanes, t: int, method: Method, maths: Maths) -> Moved:
-    """m ← β₁·m + (1 − β₁)·g;  s ← β₂·s + (1 − β₂)·g²;  θ ← θ − η·m̂ / (√ŝ + ε), with m̂, ŝ unbiased"""
-    beta1, beta2 = method.betas
-    m = beta1 * memory[0] + (1.0 - beta1) * g
-    s = beta2 * memory[1] + (1.0 - beta2) * g * g
-    return theta - lr / (1.0 - beta1**t) * m / (maths.sqrt(s / (1.0 - beta2**t)) + 1e-8), (m, s)
+CONSTANTS = {"momentum": "μ", "betas": "β", "alpha": "α"}
+"""The fields of `Method` that only some optimizers read, and their symbols."""
 
 
 @dataclass(frozen=True)
 class Optimizer:
+    name: str
     label: str
-    rule: Rule
+    rule: Callable[[Lanes, Memory, int, Method, Maths], Step]
+    direction: str
+    """What η multiplies in the worked update. This and the texts below may name the method as {m}."""
+    remembering: str
+    """How the memory changes, for the worked update."""
+    script: str
+    """For the take-home script: a function of the constants that returns one from g to the direction."""
+    keras: str
+    torch: str
     constants: tuple[str, ...] = ()
-    remembers: int = 0  # how many numbers for each weight
-    # For a rule that is linear in θ, its memory and g: the η × curvature at which it turns unstable, given μ.
-    edge: Callable[[float], float] | None = None
+    memory: tuple[str, ...] = ()
+    """The names of what it remembers for each weight. "v" is drawn as a velocity."""
+    stable_below: Callable[[Method], float] | None = None
+    """For a rule that is linear in g and its memory: the η × curvature at which it turns unstable."""
+    share_of_distance: float | None = None
+    """For a rule whose steps are about η long whatever g is: a good η, as a share of the way to go."""
 
     @property
     def linear(self) -> bool:
-        return self.edge is not None
+        return self.stable_below is not None
 
 
-OPTIMIZERS: dict[str, Optimizer] = {
-    "sgd": Optimizer("SGD", sgd, edge=lambda mu: 2),
-    "momentum": Optimizer("Momentum", momentum, ("momentum",), 1, lambda mu: 2 * (1 + mu)),
-    "nesterov": Optimizer("Nesterov", nesterov, ("momentum",), 1, lambda mu: 2 * (1 + mu) / (1 + 2 * mu)),
-    "adagrad": Optimizer("AdaGrad", adagrad, (), 1),
-    "rmsprop": Optimizer("RMSProp", rmsprop, ("alpha",), 1),
-    "adam": Optimizer("Adam", adam, ("betas",), 2),
-}
+OPTIMIZERS: dict[str, Optimizer] = {}
 
 
-def velocity(method: Method, direction: Point, gradient: Point) -> Point | None:
-    """The buffer v after an update that moved by −η × `direction`; None for a rule without one."""
-    if method.optimizer == "nesterov" and method.momentum:
-        return (direction[0] - gradient[0]) / method.momentum, (direction[1] - gradient[1]) / method.momentum
-    return direction if "momentum" in OPTIMIZERS[method.optimizer].constants else None
+def add_optimizer(optimizer: Optimizer) -> None:
+    OPTIMIZERS[optimizer.name] = optimizer
+
+
+def optimizers_meant(named: Collection[str], constants: Collection[str]) -> Collection[str]:
+    """As in PyTorch, a momentum with no optimizer named means momentum. An unused constant is refused."""
+    meant = named or ["momentum" if "momentum" in constants else "sgd"]
+    for constant in constants:
+        users = [each.name for each in OPTIMIZERS.values() if constant in each.constants]
+        if users and not set(users) & set(meant):
+            raise ValueError(f"{constant} is used by no run: it needs the optimizer {' or '.join(users)}")
+    return meant
+
+
+def _script(signature: str, memory: str, *body: str) -> str:
+    head = [f"def {signature}:", f"    {memory.replace(', ', ' = ')} = 0", "", "    def direction(g):"]
+    lines = [f"        {line}" for line in (f"nonlocal {memory}", *body)]
+    return "\n".join([*head, *lines, "", "    return direction"])
+
+
+def _sgd(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    return g, memory
+
+
+add_optimizer(
+    Optimizer(
+        "sgd",
+        "SGD",
+        _sgd,
+        direction="gradient",
+        remembering="",
+        script="def sgd():\n    return lambda g: g",
+        keras="SGD({lr})",
+        torch="SGD({weights}, lr={lr})",
+        stable_below=lambda method: 2,
+    )
+)
+
+
+def _momentum(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    v = method.momentum * memory[0] + g
+    return v, (v,)
+
+
+add_optimizer(
+    Optimizer(
+        "momentum",
+        "Momentum",
+        _momentum,
+        direction="velocity v",
+        remembering="v ← {m.momentum:g}·v + g",
+        script=_script("momentum(mu)", "v", "v = mu * v + g", "return v"),
+        keras="SGD({lr}, momentum={m.momentum!r})",
+        torch="SGD({weights}, lr={lr}, momentum={m.momentum!r})",
+        constants=("momentum",),
+        memory=("v",),
+        stable_below=lambda method: 2 * (1 + method.momentum),
+    )
+)
+
+
+def _nesterov(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    v = method.momentum * memory[0] + g
+    return g + method.momentum * v, (v,)
+
+
+add_optimizer(
+    Optimizer(
+        "nesterov",
+        "Nesterov",
+        _nesterov,
+        direction="(g + {m.momentum:g}·v)",
+        remembering="v ← {m.momentum:g}·v + g",
+        script=_script("nesterov(mu)", "v", "v = mu * v + g", "return g + mu * v"),
+        keras="SGD({lr}, momentum={m.momentum!r}, nesterov=True)",
+        # PyTorch refuses Nesterov without momentum, which is plain SGD anyway.
+        torch="SGD({weights}, lr={lr}, momentum={m.momentum!r}, nesterov={m.has_momentum})",
+        constants=("momentum",),
+        memory=("v",),
+        stable_below=lambda method: 2 * (1 + method.momentum) / (1 + 2 * method.momentum),
+    )
+)
+
+
+def _adagrad(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    s = memory[0] + g * g
+    return g / (maths.sqrt(s) + 1e-10), (s,)
+
+
+add_optimizer(
+    Optimizer(
+        "adagrad",
+        "AdaGrad",
+        _adagrad,
+        direction="g / √s",
+        remembering="s ← s + g²",
+        script=_script("adagrad()", "s", "s = s + g * g", "return g / (np.sqrt(s) + 1e-10)"),
+        # Keras adds this epsilon, and RMSProp's, under the root, so they are the squares of ours.
+        keras="Adagrad({lr}, initial_accumulator_value=0, epsilon=1e-20)",
+        torch="Adagrad({weights}, lr={lr})",
+        memory=("s",),
+        share_of_distance=0.3,
+    )
+)
+
+
+def _rmsprop(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    s = method.alpha * memory[0] + (1.0 - method.alpha) * g * g
+    return g / (maths.sqrt(s) + 1e-8), (s,)
+
+
+add_optimizer(
+    Optimizer(
+        "rmsprop",
+        "RMSProp",
+        _rmsprop,
+        direction="g / √s",
+        remembering="s ← {m.alpha:g}·s + {m.one_minus_alpha:g}·g²",
+        script=_script(
+            "rmsprop(alpha)", "s", "s = alpha * s + (1 - alpha) * g * g", "return g / (np.sqrt(s) + 1e-8)"
+        ),
+        keras="RMSprop({lr}, rho={m.alpha!r}, epsilon=1e-16)",
+        torch="RMSprop({weights}, lr={lr}, alpha={m.alpha!r})",
+        constants=("alpha",),
+        memory=("s",),
+        share_of_distance=0.025,
+    )
+)
+
+
+def _adam(g: Lanes, memory: Memory, t: int, method: Method, maths: Maths) -> Step:
+    beta1, beta2 = method.betas
+    m = beta1 * memory[0] + (1.0 - beta1) * g
+    s = beta2 * memory[1] + (1.0 - beta2) * g * g
+    return m / (1.0 - beta1**t) / (maths.sqrt(s / (1.0 - beta2**t)) + 1e-8), (m, s)
+
+
+add_optimizer(
+    Optimizer(
+        "adam",
+        "Adam",
+        _adam,
+        direction="m / √s",
+        remembering="m, s average g, g²",
+        script=_script(
+            "adam(beta1, beta2)",
+            "m, s, t",
+            "m = beta1 * m + (1 - beta1) * g",
+            "s = beta2 * s + (1 - beta2) * g * g",
+            "t += 1",
+            "return m / (1 - beta1**t) / (np.sqrt(s / (1 - beta2**t)) + 1e-8)",
+        ),
+        keras="Adam({lr}, beta_1={m.betas[0]!r}, beta_2={m.betas[1]!r}, epsilon=1e-8)",
+        torch="Adam({weights}, lr={lr}, betas={m.betas!r})",
+        constants=("betas",),
+        memory=("m", "s"),
+        share_of_distance=0.05,
+    )
+)

@@ -1,26 +1,37 @@
-"""How the learning rate changes over a run of T updates, t = 0 … T − 1."""
+"""How the learning rate falls over a run of T updates, t = 0 … T − 1."""
 
 from collections.abc import Callable
-from typing import overload
+from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Ints, Lanes
-from sgdviz.core.method import Method
+from sgdviz.core.data import Lanes
 
-# Each gives the share of η that update t uses.
-SCHEDULES: dict[str, Callable[[Lanes, int], Lanes]] = {
-    "constant": lambda t, updates: 1.0,
-    "step": lambda t, updates: 1 / (1 << (4 * t // updates)),
-    "inverse": lambda t, updates: 1 / (1 + 10 * t / updates),
-    "cosine": lambda t, updates: (1 + np.cos(np.pi * t / updates)) / 2,
+
+@dataclass(frozen=True)
+class Schedule:
+    share: Callable[[Lanes, int], Lanes]
+    """The share of η that update t of T uses."""
+    code: str
+    """The same as Python, where {maths} is `np` or `math`."""
+    keras: str = ""
+
+
+SCHEDULES = {
+    "constant": Schedule(lambda t, updates: 1.0, "1"),
+    "step": Schedule(
+        lambda t, updates: 0.5 ** (4 * t // updates),
+        "0.5 ** (4 * t // {updates})",
+        "ExponentialDecay({lr!r}, {updates} / 4, 0.5, staircase=True)",
+    ),
+    "inverse": Schedule(
+        lambda t, updates: 1 / (1 + 10 * t / updates),
+        "1 / (1 + 10 * t / {updates})",
+        "InverseTimeDecay({lr!r}, {updates}, 10)",
+    ),
+    "cosine": Schedule(
+        lambda t, updates: (1 + np.cos(np.pi * t / updates)) / 2,
+        "(1 + {maths}.cos({maths}.pi * t / {updates})) / 2",
+        "CosineDecay({lr!r}, {updates})",
+    ),
 }
-
-
-@overload
-def learning_rate(method: Method, t: int, updates: int) -> float: ...
-@overload
-def learning_rate(method: Method, t: Ints, updates: int) -> Floats: ...
-def learning_rate(method: Method, t: int | Ints, updates: int) -> float | Floats:
-    rate = method.lr * SCHEDULES[method.schedule](t, max(updates, 1))
-    return np.full(t.shape, rate) if isinstance(t, np.ndarray) else float(rate)

@@ -1,10 +1,12 @@
 """When training blows up: the limit on η in theory, and the test for a run in practice."""
 
+import sys
+
 import numpy as np
 
-from sgdviz.core.data import Floats, Ints, Point
+from sgdviz.core.data import Floats, Ints, Weights
 from sgdviz.core.method import Method
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
 from sgdviz.core.optimizers import OPTIMIZERS
 
 DIVERGENCE_FACTOR = 1000
@@ -16,22 +18,29 @@ def stability_limit(objective: Objective, method: Method) -> float | None:
     None where no one number says so: an adaptive rule or a decaying schedule shrinks its own steps, and
     each valley of a cost that is not convex has a limit of its own.
     """
-    edge = OPTIMIZERS[method.optimizer].edge
+    edge = OPTIMIZERS[method.optimizer].stable_below
     if edge is None or method.schedule != "constant" or not objective.model.convex:
         return None
     if objective.hessian is None:
         return None
-    return edge(method.momentum) / float(np.linalg.eigvalsh(objective.hessian)[-1])
+    return edge(method) / float(np.linalg.eigvalsh(objective.hessian)[-1])
 
 
-def updates_survived(objective: Objective, start: Point, points: Floats) -> Ints:
-    """For each lane of `points`, of shape (updates, ..., 2), how many come before the first diverged one."""
-    limit = DIVERGENCE_FACTOR * (1 + max(map(abs, start)))
+def updates_survived(objective: Objective, start: Weights, points: Floats) -> Ints:
+    """For each lane of `points`, of shape (updates, ..., weights), how many come before it diverges."""
+    limit = _limit_around(start)
     # Most runs stay within the start's own limit, and so never wait for the best fit to be found.
     if -limit < points.min() and points.max() < limit:
         return np.full(points.shape[1:-1], len(points))
-    if best := objective.best_fit:
-        limit = max(limit, DIVERGENCE_FACTOR * (1 + max(abs(best.w), abs(best.b))))
-    inside = np.abs(points) <= min(limit, np.finfo(np.float64).max)
-    alive = inside[..., 0] & inside[..., 1]
+    alive = (np.abs(points) <= divergence_limit(objective, start)).all(axis=-1)
     return np.where(alive.all(axis=0), len(points), alive.argmin(axis=0))
+
+
+def divergence_limit(objective: Objective, start: Weights) -> float:
+    """A run has diverged once a weight is larger in size than this."""
+    best = objective.best_fit
+    return max(_limit_around(start), _limit_around(best.weights) if best else 0)
+
+
+def _limit_around(theta: Weights) -> float:
+    return min(DIVERGENCE_FACTOR * (1 + float(np.abs(theta).max())), sys.float_info.max)

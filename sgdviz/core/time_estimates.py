@@ -1,12 +1,11 @@
-"""Rough prices of the work, in seconds. They size chunks and forecast long jobs.
+"""Rough estimates of how long training takes, in seconds. They size chunks and forecast long jobs.
 
 They are constants and not measurements, so that the same run is always cut into the same chunks.
 """
 
 from sgdviz.core.batch_inputs import SMALL_BATCH, has_summary
-from sgdviz.core.batches import updates_per_epoch
 from sgdviz.core.method import Method
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
 from sgdviz.core.optimizers import OPTIMIZERS
 
 CHUNK_SECONDS = 0.01
@@ -18,7 +17,7 @@ CACHED_RECORDS = 200_000
 
 
 def mean_batch(n: int, method: Method) -> float:
-    return min(method.batch_size, n) if method.sampling == "replace" else n / updates_per_epoch(n, method)
+    return min(method.batch_size, n) if method.sampling == "replace" else n / -(-n // method.batch_size)
 
 
 def _draw_seconds(n: int) -> float:
@@ -41,7 +40,7 @@ def batch_seconds(objective: Objective, method: Method) -> float:
 def gradient_seconds(objective: Objective, method: Method) -> float:
     """One lane's gradient of one batch, within an array."""
     records = 1 if has_summary(objective, method) else mean_batch(objective.n, method)
-    return records * objective.model.record_seconds
+    return records * objective.record_seconds
 
 
 def runs_in_blocks(objective: Objective, method: Method) -> bool:
@@ -53,23 +52,23 @@ def runs_in_blocks(objective: Objective, method: Method) -> bool:
 
 
 def float_update_seconds(objective: Objective, method: Method) -> float:
-    """One update of a single run on plain floats."""
-    rule = 1 + OPTIMIZERS[method.optimizer].remembers
+    """One update of a single run, made on its own."""
+    rule = 1 + len(OPTIMIZERS[method.optimizer].memory)
     records = 1 if has_summary(objective, method) else min(mean_batch(objective.n, method), SMALL_BATCH)
-    python = 6e-7 * rule + 5e-7 * records
+    python = 6e-7 * rule + 5e-7 * records if objective.size == 2 else 8e-6 + 3e-6 * rule
     return batch_seconds(objective, method) + gradient_seconds(objective, method) + python
 
 
 def update_seconds(objective: Objective, method: Method) -> float:
     """One update of a long single run."""
     if runs_in_blocks(objective, method):
-        return batch_seconds(objective, method) + 4e-8 * (1 + OPTIMIZERS[method.optimizer].remembers)
+        return batch_seconds(objective, method) + 4e-8 * (1 + len(OPTIMIZERS[method.optimizer].memory))
     return float_update_seconds(objective, method)
 
 
 def lane_update_seconds(objective: Objective, method: Method, lanes: int) -> float:
     """One update of that many lanes, once their batches are drawn."""
-    rule = 1 + OPTIMIZERS[method.optimizer].remembers
+    rule = 1 + len(OPTIMIZERS[method.optimizer].memory)
     calls = 8e-6 * rule + (8e-6 if has_summary(objective, method) else 3e-5)
     return calls + lanes * (gradient_seconds(objective, method) + 1.2e-8 * rule)
 

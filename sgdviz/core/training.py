@@ -4,81 +4,101 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from sgdviz.core import time_estimates
-from sgdviz.core.batch_inputs import Column, each, float_inputs, summarise
-from sgdviz.core.batches import Batches, Draw, draw_batches
+from sgdviz.core import time_estimates as estimates
+from sgdviz.core.batch_inputs import PerUpdate, each, inputs_of_run, summarise
+from sgdviz.core.batches import Batches, BatchReplay, Draw, draw_batches
 from sgdviz.core.blocks import BLOCK, descend_in_blocks
-from sgdviz.core.data import Floats, Point
-from sgdviz.core.descent import Gradient, State, at_rest, descend
+from sgdviz.core.data import Floats, Weights
+from sgdviz.core.descent import Gradient, TrainingState, descend, first_state
 from sgdviz.core.method import Method
-from sgdviz.core.objective import Objective
-from sgdviz.core.schedules import SCHEDULES
+from sgdviz.core.objectives.objective import Objective
+from sgdviz.core.segments import Segment, Segments
 from sgdviz.core.stability import updates_survived
 
 
 @dataclass(frozen=True, eq=False)
-class Chunk:
-    """The positions after updates `first`, `first` + 1, …, and the state that their batches came from."""
+class Checkpoint:
+    """All that it takes to make a chunk's updates again, from number `first` on."""
 
+    segment: Segment
     first: int
-    points: Floats
-    diverged_at: int | None
+    state: TrainingState
     draw: Draw | None
 
+    def resume(self, objective: Objective, replay: BatchReplay, last: int) -> tuple[Floats, TrainingState]:
+        """θ after each update up to number `last`, and the state that they leave."""
+        batches = replay.batches(self.segment, self.draw, self.first, last + 1 - self.first)
+        return _advance(objective, batches, self.state)
 
-def train_chunks(
-    objective: Objective, method: Method, *, start: Point, updates: int, seed: Any
-) -> Iterator[Chunk]:
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """θ after each of a few updates in a row."""
+
+    checkpoint: Checkpoint
+    points: Floats
+    diverged_at: int | None
+
+    @property
+    def first(self) -> int:
+        return self.checkpoint.first
+
+
+def train_chunks(objective: Objective, segments: Segments, start: Weights, seed: Any) -> Iterator[Chunk]:
     """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges."""
-    state = at_rest(method, float(start[0]), float(start[1]))
-    blocks = time_estimates.runs_in_blocks(objective, method)
-    advance, seconds = (
-        (_in_blocks, time_estimates.CHUNK_SECONDS) if blocks else (_on_floats, time_estimates.LOOP_SECONDS)
-    )
-    at_most = time_estimates.per_chunk(time_estimates.update_seconds(objective, method), seconds)
-    for batches in draw_batches(objective.n, method, np.random.default_rng(seed), updates, at_most):
-        first, points = batches.first, np.empty((batches.count, 2))
-        with np.errstate(all="ignore"):
-            rates = method.lr * SCHEDULES[method.schedule](
-                np.arange(first - 1, first - 1 + len(points)), updates
-            )
-            state = advance(objective, method, batches, rates, state, points)
+    theta = np.array(start, dtype=np.float64)
+    state = first_state(segments.at(0).method, tuple(theta.tolist()) if objective.size == 2 else theta)
+    for batches in draw_batches(segments, np.random.default_rng(seed), partial(_chunk_updates, objective)):
+        checkpoint = Checkpoint(batches.segment, batches.first, state, batches.draw)
+        points, state = _advance(objective, batches, state)
         survived = int(updates_survived(objective, start, points))
         if survived < len(points):
-            yield Chunk(first, points[:survived].copy(), first + survived, batches.draw)
+            yield Chunk(checkpoint, points[:survived].copy(), batches.first + survived)
             return
-        yield Chunk(first, points, None, batches.draw)
+        yield Chunk(checkpoint, points, None)
 
 
-def estimate_seconds(objective: Objective, method: Method, updates: int) -> float:
+def estimate_seconds(objective: Objective, segments: Segments) -> float:
     """Roughly how long a run will take."""
-    if not updates:
-        return 0.0
-    head = min(updates, time_estimates.FEWEST_FOR_BLOCKS)
-    seconds = 2e-4 + time_estimates.first_draw_seconds(objective.n, method)
-    seconds += head * time_estimates.float_update_seconds(objective, method)
-    if updates > head:
-        seconds += 2e-3 + (updates - head) * time_estimates.update_seconds(objective, method)
+    seconds = 0.0
+    for segment in segments:
+        method, updates = segment.method, segment.last - segment.after
+        if head := min(updates, estimates.FEWEST_FOR_BLOCKS):
+            seconds += 2e-4 + estimates.first_draw_seconds(objective.n, method)
+            seconds += head * estimates.float_update_seconds(objective, method)
+        if updates > head:
+            seconds += 2e-3 + (updates - head) * estimates.update_seconds(objective, method)
     return seconds
 
 
-def _on_floats(
-    objective: Objective, method: Method, batches: Batches, rates: Column, state: State, points: Floats
-) -> State:
-    gradient, inputs = float_inputs(objective, method, batches)
-    return _fill(points, state, batches.first, rates, inputs, gradient, method)
+def _chunk_updates(objective: Objective, segment: Segment) -> int:
+    blocks = estimates.runs_in_blocks(objective, segment.method)
+    seconds = estimates.CHUNK_SECONDS if blocks else estimates.LOOP_SECONDS
+    return estimates.per_chunk(estimates.update_seconds(objective, segment.method), seconds)
+
+
+def _advance(objective: Objective, batches: Batches, state: TrainingState) -> tuple[Floats, TrainingState]:
+    segment, first = batches.segment, batches.first
+    method, points = segment.method, np.empty((batches.count, objective.size))
+    with np.errstate(all="ignore"):
+        rates = method.lr * segment.share_of_lr(np.arange(first, first + batches.count))
+        if estimates.runs_in_blocks(objective, method):
+            return points, _in_blocks(objective, batches, rates, state, points)
+        gradient, inputs = inputs_of_run(objective, batches)
+        return points, _one_by_one(points, state, first, rates, inputs, gradient, method)
 
 
 def _in_blocks(
-    objective: Objective, method: Method, batches: Batches, rates: Column, state: State, points: Floats
-) -> State:
-    gradient, columns = summarise(objective, method, batches)
+    objective: Objective, batches: Batches, rates: PerUpdate, state: TrainingState, points: Floats
+) -> TrainingState:
+    method, (gradient, columns) = batches.segment.method, summarise(objective, batches)
     # Every run opens on floats: a short one is quickest so, and a longer one must begin with the same bits.
-    head = min(len(points), max(0, time_estimates.FEWEST_FOR_BLOCKS + 1 - batches.first))
+    head = min(len(points), max(0, estimates.FEWEST_FOR_BLOCKS + 1 - batches.first))
     tail = len(points) - (len(points) - head) % BLOCK
     for begin, end, whole_blocks in ((0, head, False), (head, tail, True), (tail, len(points), False)):
         if begin == end:
@@ -88,15 +108,27 @@ def _in_blocks(
             state = descend_in_blocks(state, gradient, method, lrs, part, points[begin:end])
         else:
             inputs = zip(*map(each, part), strict=False)
-            state = _fill(points[begin:end], state, batches.first + begin, lrs, inputs, gradient, method)
+            state = _one_by_one(
+                points[begin:end], state, batches.first + begin, lrs, inputs, gradient, method
+            )
     return state
 
 
-def _fill(
-    points: Floats, state: State, first: int, rates: Column, inputs: Any, gradient: Gradient, method: Method
-) -> State:
-    path: list[float] = []
+def _one_by_one(
+    points: Floats,
+    state: TrainingState,
+    first: int,
+    rates: PerUpdate,
+    inputs: Any,
+    gradient: Gradient,
+    method: Method,
+) -> TrainingState:
+    path: list[Any] = []
     updates = zip(range(first, first + len(points)), each(rates), inputs, strict=False)
+    if not isinstance(state[0], tuple):
+        state = descend(state, updates, gradient, method, np, path.append)
+        points[:] = path
+        return state
     # math.sin(inf) raises where NumPy's gives NaN. Either way the run has diverged.
     with suppress(ValueError):
         state = descend(state, updates, gradient, method, math, path.extend)

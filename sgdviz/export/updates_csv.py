@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from sgdviz.core.batches import records_after
 from sgdviz.core.data import Floats
 from sgdviz.core.means import slices
 from sgdviz.export.work import Work, check_duration
@@ -21,7 +20,7 @@ _SLICE_SECONDS = 0.03
 
 def write_updates(plan: Plan, draft: Path) -> Work[list[str]]:
     objective = plan.problem.objective
-    cost_seconds = 0 if objective.cost_is_cheap else objective.n * objective.model.record_seconds
+    cost_seconds = 0 if objective.cost_is_cheap else objective.n * objective.record_seconds
     row_seconds = _ROW_SECONDS + cost_seconds
     rows = sum(run.updates + 1 for run in plan.runs)
     check_duration(plan.estimate_seconds() + rows * row_seconds)
@@ -56,11 +55,11 @@ def _path(plan: Plan, index: int) -> Iterator[tuple[Floats, Floats]]:
 def _rows(plan: Plan, run: RunPlan, first: int, points: Floats, lengths: Floats) -> str:
     problem = plan.problem
     updates = np.arange(first, first + len(points))
-    read = records_after(problem.n, run.method, updates)
+    read = run.segments.records_after(updates)
     w, b = points.T
-    columns = [updates, read, read / problem.n, w, b, problem.objective.cost(w, b), lengths]
+    columns = [updates, read, read / problem.n, w, b, problem.objective.cost(points), lengths]
     if problem.scaling:
-        columns += problem.scaling.to_file_units(w, b)
+        columns += problem.objective.model.in_file_units(w, b, problem.scaling)
     name = f'"{run.name}"' if "," in run.name else run.name
     # Spelling a float is the dear part, and a run that has settled repeats the same ones.
     cells = (

@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can take, each with its range.
+"""The types of value that a setting can take, each with its range.
 
 `check` accepts what TOML, the command line or a control hands over and returns the value to keep,
 or raises ValueError with the end of a sentence that begins with the setting's name.
@@ -10,6 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, Protocol
+
+import numpy as np
 
 from sgdviz.tables.columns import Columns
 
@@ -44,7 +46,7 @@ class Whole:
     high: int
 
     def check(self, value: object) -> int:
-        if isinstance(value, float) and value.is_integer():
+        if isinstance(value, np.integer) or (isinstance(value, float) and value.is_integer()):
             value = int(value)
         if type(value) is not int or not self.low <= value <= self.high:
             raise _refusal(f"a whole number from {self.low:,} to {self.high:,}", value)
@@ -71,6 +73,7 @@ class Real:
     high: float
 
     def check(self, value: object) -> float:
+        value = value.item() if isinstance(value, np.generic) else value
         if (
             isinstance(value, bool)
             or not isinstance(value, int | float)
@@ -89,8 +92,10 @@ class Reals:
     rising: bool = False
 
     def check(self, value: object) -> tuple[float, ...]:
+        value = np.asarray(value).tolist() if hasattr(value, "__array__") else value
         if not isinstance(value, list | tuple) or len(value) != len(self.parts):
-            raise _refusal(f"{len(self.parts)} numbers ({', '.join(self.parts)})", value)
+            names = f" ({', '.join(self.parts)})" if self.parts[0] else ""
+            raise _refusal(f"{len(self.parts)} numbers{names}", value)
         numbers = tuple(self.each.check(part) for part in value)
         ends = zip(numbers[::2], numbers[1::2], strict=True)
         if self.rising and any(high - low <= 1e-9 * max(abs(low), abs(high), 1e-20) for low, high in ends):

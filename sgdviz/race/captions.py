@@ -22,7 +22,7 @@ def data_notes(problem: Problem) -> list[str]:
     if (best := problem.best_fit) is None:
         result.append("The classes can be separated perfectly, so there is no best fit.")
     elif problem.columns or problem.scaling:
-        result.append(f"Best fit in the data's units: {problem.equation(best.w, best.b)}.")
+        result.append(f"Best fit in the data's units: {problem.equation(best.weights)}.")
     return result
 
 
@@ -30,7 +30,7 @@ def landscape_notes(problem: Problem) -> list[str]:
     result = data_notes(problem)
     if axis_stretch(problem) != 1:
         result.append("The axes have unequal scales: the valley is far thinner than it looks.")
-    if contour_sample := sample_size(problem):
+    if contour_sample := sample_size(problem.plane):
         result.append(f"The rings rest on a sample of {counted(contour_sample, 'record')}.")
     return result
 
@@ -38,4 +38,4 @@ def landscape_notes(problem: Problem) -> list[str]:
 def readout(problem: Problem, w: float, b: float, sample: int) -> str:
     objective = problem.objective if problem.objective.cost_is_cheap else problem.objective.sample(sample)
     rough = "" if objective is problem.objective else "≈ "
-    return f"w {short(w, 4)}    b {short(b, 4)}    cost {rough}{fixed(objective.cost(w, b), 4)}"
+    return f"w {short(w, 4)}    b {short(b, 4)}    cost {rough}{fixed(objective.cost((w, b)), 4)}"

@@ -3,10 +3,11 @@
 import math
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from sgdviz.core.batches import records_after
 from sgdviz.core.method import Method
+from sgdviz.core.segments import Segment, Segments
 from sgdviz.lessons.scene import Scene
 
 # Prices such as 1.02 are not exact in binary, and an update that just fits must not be lost to that.
@@ -37,21 +38,27 @@ class Clock:
         position = self.length if position is None else min(position, self.length)
         return position if self.name == "time" else math.floor(position)
 
-    def position_after(self, method: Method, updates: Any) -> Any:
-        """Where the clock stands once a run has made so many updates. Takes an int or an array of them."""
-        return updates * self.price_of_update + records_after(self.n, method, updates) / self.records_per_unit
+    def lay_out(self, method: Method) -> Segments:
+        """A run with as many updates as fit."""
+        return Segments.of(self.n, method, lambda segment: self._updates_in(segment, self.length))
 
-    def updates_by(self, method: Method, position: float) -> int:
+    def position_after(self, run: Segments | Segment, updates: Any) -> Any:
+        """Where the clock stands once a run has made so many updates. Takes an int or an array of them."""
+        return updates * self.price_of_update + run.records_after(updates) / self.records_per_unit
+
+    def updates_by(self, run: Segments, position: float) -> int:
         """How many whole updates of a run fit before this position."""
+        begun = (
+            each for each in run.parts[1:] if self.position_after(each, each.after) <= position * _ROUNDING
+        )
+        *_, segment = run.parts[0], *begun
+        return self._updates_in(segment, position)
+
+    def _updates_in(self, segment: Segment, position: float) -> int:
         if self.name == "steps":
             return int(position)
-        batch = min(method.batch_size, self.n)
         # A last, smaller batch makes the average update cheaper than a full one, but by half at most.
-        fewest = position / (self.price_of_update + batch / self.records_per_unit)
-        candidates = range(int(min(2 * fewest, 1e18)) + 3)
-        return (
-            bisect_right(
-                candidates, position * _ROUNDING, key=lambda count: self.position_after(method, count)
-            )
-            - 1
-        )
+        fewest = position / (self.price_of_update + segment.method.batch_size / self.records_per_unit)
+        candidates = range(segment.after, segment.after + int(min(2 * fewest, 1e18)) + 4)
+        fitting = bisect_right(candidates, position * _ROUNDING, key=partial(self.position_after, segment))
+        return segment.after + fitting - 1

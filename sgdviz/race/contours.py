@@ -9,8 +9,9 @@ import contourpy
 import numpy as np
 
 from sgdviz.core.data import Floats
-from sgdviz.race.problem import Problem
+from sgdviz.race.plane import Plane
 from sgdviz.race.region import Region
+from sgdviz.race.sampled_cost import corrected
 
 _INNERMOST = 1 / 55
 _FEWEST_RINGS = 7
@@ -33,24 +34,24 @@ class Contours:
     rings: list[list[Floats]]
     """For each cost, from the lowest, its lines."""
     bands: list[list[Floats]]
-    """The outlines of the ground below the first ring, between each two, and above the last."""
+    """The outlines of the area below the first ring, between each two, and above the last."""
 
 
-def sample_size(problem: Problem, quality: Quality = SHARP) -> int | None:
+def sample_size(plane: Plane, quality: Quality = SHARP) -> int | None:
     """How many records the contours rest on, if not on all."""
     # A wave's rows share their sines, so it can afford far more records.
-    size = quality.records * (1 if problem.objective.model.convex else 10)
-    return None if problem.objective.cost_is_cheap or problem.n <= size else size
+    size = quality.records * (1 if plane.objective.model.convex else 10)
+    return None if plane.objective.cost_is_cheap or plane.objective.n <= size else size
 
 
 def trace_contours(
-    problem: Problem, region: Region, ring_ratio: float, quality: Quality
+    plane: Plane, region: Region, ring_ratio: float, quality: Quality
 ) -> Generator[None, None, Contours]:
     """In a bowl, each ring is `ring_ratio` times as wide as the one inside it."""
-    objective, best = problem.objective, problem.best_fit
+    objective, best = plane.objective, plane.objective.best_fit
     convex = objective.model.convex
-    w, b = _grid(problem, region, quality.cells)
-    sample = objective.sample(sample_size(problem, quality) or problem.n)
+    w, b = _grid(plane, region, quality.cells)
+    sample = objective.sample(sample_size(plane, quality) or plane.objective.n)
     rows = (
         len(w)
         if objective.cost_is_cheap
@@ -58,12 +59,10 @@ def trace_contours(
     )
     cost = np.empty(b.shape)
     for first in range(0, len(w), rows):
-        cost[first : first + rows] = sample.cost(w[first : first + rows], b[first : first + rows])
+        cost[first : first + rows] = plane.cost(w[first : first + rows], b[first : first + rows], sample)
         yield None
-    if sample is not objective and best and convex:
-        # A sample has a best fit of its own. Tilt it away, so that the rings centre on the true one.
-        by_w, by_b = sample.gradient(best.w, best.b)
-        cost += best.cost - sample.cost(best.w, best.b) - by_w * (w - best.w) - by_b * (b - best.b)
+    if sample is not objective and convex:
+        cost = corrected(cost, plane.weights_at(w, b), sample, objective)
 
     floor = best.cost if best else 0.0
     # Near a minimum the root of the excess is straight, so interpolating it keeps small rings round.
@@ -80,15 +79,15 @@ def trace_contours(
     return Contours(costs, tracer.multi_lines(levels[1:-1]), bands)
 
 
-def _grid(problem: Problem, region: Region, cells: int) -> tuple[Floats, Floats]:
+def _grid(plane: Plane, region: Region, cells: int) -> tuple[Floats, Floats]:
     """A column of b for each w. In a bowl the grid is finest along the valley floor, however thin that is."""
-    best, hessian = problem.best_fit, problem.objective.hessian
-    if best is None or hessian is None or not problem.objective.model.convex or hessian[1, 1] <= 0:
+    best, hessian = plane.best, plane.hessian
+    if best is None or hessian is None or not plane.objective.model.convex or hessian[1, 1] <= 0:
         w = np.linspace(region.w_low, region.w_high, 2 * cells)[:, None]
         return w, np.linspace(region.b_low, region.b_high, cells) + 0 * w
     slope = -hessian[0, 1] / hessian[1, 1]
-    w = _graded(region.w_low, region.w_high, np.array([best.w]), cells).T
-    return w, _graded(region.b_low, region.b_high, best.b + slope * (w[:, 0] - best.w), cells)
+    w = _graded(region.w_low, region.w_high, np.array(best[:1]), cells).T
+    return w, _graded(region.b_low, region.b_high, best[1] + slope * (w[:, 0] - best[0]), cells)
 
 
 def _graded(low: float, high: float, finest: Floats, cells: int) -> Floats:
@@ -102,16 +101,16 @@ def _graded(low: float, high: float, finest: Floats, cells: int) -> Floats:
 
 
 def _ring_costs(height: Floats, floor: float, ratio: float | None) -> list[float]:
-    """Round costs from one fixed ladder, so that the rings stay put while the view moves."""
+    """Round costs from one fixed series, so that the rings stay put while the view moves."""
     high = float(height.max())
     low = max(float(height.min()), high * _INNERMOST)
     if not high > low * (1 + 1e-9) or high**2 < floor * 1e-13:
         return []
     if ratio:
-        rung = math.log(ratio)
-        while math.log(high / low) < _FEWEST_RINGS * rung:
-            rung /= 2
-        heights = np.exp(np.arange(math.ceil(math.log(low) / rung), math.log(high) / rung + 1) * rung)
+        step = math.log(ratio)
+        while math.log(high / low) < _FEWEST_RINGS * step:
+            step /= 2
+        heights = np.exp(np.arange(math.ceil(math.log(low) / step), math.log(high) / step + 1) * step)
     else:
         # Shallow valleys lie close to the plateau's cost, where equal areas put most rings.
         heights = np.unique([*np.quantile(height, np.linspace(0, 1, 11)), *np.linspace(low, high, 8)])

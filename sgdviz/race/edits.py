@@ -50,7 +50,10 @@ def longest_clock(scene: Scene, n: int) -> float:
     if scene.clock == "steps":
         return MAX_RECORDED_STEPS
     clock = Clock.of(scene, n)
-    longest = min(float(clock.position_after(method, MAX_RECORDED_STEPS)) for method in methods_of(scene, n))
+    longest = min(
+        float(clock.position_after(clock.lay_out(method), MAX_RECORDED_STEPS))
+        for method in methods_of(scene, n)
+    )
     return min(round_down(longest, 3), 1e15)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from sgdviz.core.data import Point
 from sgdviz.race.names import FULL_BATCH, SINGLE_RECORD
 from sgdviz.race.plan import Plan
 from sgdviz.race.race import Race
@@ -32,6 +33,10 @@ class Moment:
     @cached_property
     def standings(self) -> list[Standing]:
         return standings_at(self.race, self.position)
+
+    def point(self, run: int) -> Point:
+        """Where a run is drawn."""
+        return self.race.tracks[run].point(self.standings[run].update)
 
     @property
     def selected(self) -> Standing:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from sgdviz.core.method import Method
-from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.optimizers import CONSTANTS, OPTIMIZERS
 from sgdviz.lessons.scene import MAX_RUNS
 
 FAMILIES = ("Gradient descent", "Mini-batch SGD", "SGD")
@@ -63,12 +65,8 @@ def _twins(found: list[str]) -> list[list[int]]:
 
 
 def _constants(method: Method) -> str:
-    words = {
-        "momentum": f"μ {method.momentum:g}",
-        "betas": "β {:g}/{:g}".format(*method.betas),
-        "alpha": f"α {method.alpha:g}",
-    }
-    return " ".join(words[name] for name in OPTIMIZERS[method.optimizer].constants)
+    values = {name: np.ravel(getattr(method, name)) for name in OPTIMIZERS[method.optimizer].constants}
+    return " ".join(f"{CONSTANTS[name]} {'/'.join(f'{each:g}' for each in values[name])}" for name in values)
 
 
 _DIFFERENCES: tuple[Callable[[Method], str], ...] = (

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from sgdviz.core.data import Point
 from sgdviz.core.method import Method
+from sgdviz.core.segments import Segments
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import estimate_seconds
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
@@ -22,20 +23,30 @@ _USUAL_STIFFNESS = 5
 class RunPlan:
     name: str
     style: int
-    method: Method
-    """Its batch size is at most n."""
-    updates: int
+    """An index into the runs' colours and markers."""
+    segments: Segments
     stability_limit: float | None
     """Of full-batch training with this run's rule."""
     visible: bool
 
+    @property
+    def method(self) -> Method:
+        """As the run begins. Its batch size is at most n."""
+        return self.segments.parts[0].method
+
+    @property
+    def updates(self) -> int:
+        return self.segments.updates
+
 
 @dataclass(frozen=True)
 class Plan:
+    """A race before it is run."""
+
     scene: Scene
     problem: Problem
     clock: Clock
-    start: Point
+    start: tuple[float, ...]
     runs: tuple[RunPlan, ...]
     selected: int
     """An index into `runs`."""
@@ -47,11 +58,11 @@ class Plan:
     @property
     def training(self) -> tuple[object, ...]:
         """All that the paths depend on: plans that agree in it differ only in how they are shown."""
-        return self.problem, self.clock, self.start, self.scene.seed, *(run.method for run in self.runs)
+        return self.problem, self.clock, self.start, self.scene.seed, *(run.segments for run in self.runs)
 
     def training_of(self, run: int) -> tuple[object, ...]:
         """All that one run's path depends on."""
-        return self.problem, self.start, self.scene.seed, self.runs[run].method, self.runs[run].updates
+        return self.problem, self.start, self.scene.seed, self.runs[run].segments
 
     @property
     def stops_at(self) -> float:
@@ -63,7 +74,8 @@ class Plan:
         if not self.problem.serves(scene):
             return True
         scene, n = fill_defaults(scene, self.problem), self.problem.n
-        theirs = Clock.of(scene, n), scene.start, scene.seed, *methods_of(scene, n)
+        clock = Clock.of(scene, n)
+        theirs = clock, scene.start, scene.seed, *map(clock.lay_out, methods_of(scene, n))
         return theirs != self.training[1:] or scene.ring != self.scene.ring
 
     def takeaway_holds(self, written_for: Scene) -> bool:
@@ -72,7 +84,7 @@ class Plan:
         return trusted and self.stops_at >= self.clock.stop_at(written_for.at)
 
     def estimate_seconds(self) -> float:
-        return sum(estimate_seconds(self.problem.objective, run.method, run.updates) for run in self.runs)
+        return sum(estimate_seconds(self.problem.objective, run.segments) for run in self.runs)
 
 
 def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STEPS) -> Plan:
@@ -83,8 +95,7 @@ def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STE
         RunPlan(
             name,
             style,
-            method,
-            clock.updates_by(method, clock.length),
+            clock.lay_out(method),
             stability_limit(problem.objective, method),
             visible,
         )
@@ -131,11 +142,10 @@ def default_batch_sizes(n: int) -> tuple[BatchSize, ...]:
 
 
 def default_start(problem: Problem) -> Point:
-    """A line through a table can have weights of any size, as can any model on unscaled x, so only the
-    origin is a fair start there. For a wave that is a saddle."""
     model = problem.objective.model
-    any_size = problem.columns and model.centres and not (model.classifies and problem.scaling)
-    return (0.0, 0.0) if any_size else model.defaults.start
+    return (
+        model.table_start(bool(problem.scaling), problem.y_size) if problem.columns else model.defaults.start
+    )
 
 
 def default_lr(problem: Problem) -> float:

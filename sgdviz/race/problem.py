@@ -2,20 +2,22 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Point, Scaling, standardise
+from sgdviz.core.data import Floats, Point, Scaling, Weights, standardise
 from sgdviz.core.generate import generate
 from sgdviz.core.models import MODELS
-from sgdviz.core.objective import BestFit, Objective
+from sgdviz.core.objectives import make_objective
+from sgdviz.core.objectives.objective import BestFit, Objective
 from sgdviz.generators import in_thread
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
 from sgdviz.lessons.table_source import read_table
 from sgdviz.race.numbers import short
+from sgdviz.race.plane import Plane
 from sgdviz.tables.columns import Columns
 
 # Each model's own learning rate works on data up to this stiff.
@@ -37,7 +39,8 @@ class Problem:
     columns: Columns | None
     classes: tuple[str, str] | None
     x_size: float
-    """The root mean square of x."""
+    y_size: float
+    """The root mean squares of x and y."""
     stiffness: float
     """E[(1 + x²)²] / E[1 + x²]: SGD on a line is stable, in the mean square, for η well below 2 over this."""
     settings: dict[str, Any]
@@ -46,6 +49,10 @@ class Problem:
     @property
     def n(self) -> int:
         return self.objective.n
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane.of_two_weights(self.objective)
 
     @property
     def x_name(self) -> str:
@@ -74,20 +81,15 @@ class Problem:
             return read and _data_settings(scene, self.columns) == self.settings
         return _data_settings(scene, scene.table) == self.settings
 
-    def in_file_units(self, w: float, b: float) -> Point:
-        return self.scaling.to_file_units(w, b) if self.scaling else (w, b)
+    def in_file_units(self, theta: Weights) -> Point:
+        w, b = theta
+        return self.objective.model.in_file_units(w, b, self.scaling) if self.scaling else (w, b)
 
-    def equation(self, w: float, b: float) -> str:
+    def equation(self, theta: Weights) -> str:
         """The model with these weights, in the file's own units and names."""
-        w, b = self.in_file_units(w, b)
-        x, y = self.x_name, self.y_name
-        model = self.objective.model
-        if not model.centres:
-            return f"{y} = {short(b, 4)}·sin({short(w, 4)}·{x})"
-        line = f"{short(w, 4)}{'·' if x != 'x' else ''}{x} {'−' if b < 0 else '+'} {short(abs(b), 4)}"
-        if model.classifies:
-            return f"P({y} = {self.classes[1] if self.classes else 1}) = σ({line})"
-        return f"{y} = {line}"
+        model, (w, b) = self.objective.model, self.in_file_units(theta)
+        y = f"{self.y_name} = {self.classes[1] if self.classes else 1}" if model.classifies else self.y_name
+        return model.equation(short(w, 4), short(b, 4), self.x_name, y)
 
 
 def load_problem(scene: Scene) -> Generator[float, None, Problem]:
@@ -116,14 +118,16 @@ def _build(scene: Scene, columns: Columns | None, settings: dict[str, Any]) -> P
     scaling = None
     if settings["scale"]:
         x, scaling = standardise(x, centre=model.centres)
-    objective = Objective(model.name, x, y)
+    objective = make_objective(model.name, x, y)
     best_fit = objective.best_fit
     # Cached from here on, which spares the GUI thread a pass over the data.
     _ = objective.hessian
-    squares = objective.sample(100_000).x ** 2
+    sample = objective.sample(100_000)
+    squares = sample.x**2
     x_size = float(np.sqrt(squares.mean())) or 1.0
+    y_size = float(np.sqrt(np.mean(sample.y**2))) or 1.0
     stiffness = float(np.average(1 + squares, weights=(1 + squares) / (1 + squares.max())))
-    return Problem(objective, best_fit, scaling, columns, classes, x_size, stiffness, settings)
+    return Problem(objective, best_fit, scaling, columns, classes, x_size, y_size, stiffness, settings)
 
 
 def _data_settings(scene: Scene, columns: Columns | None) -> dict[str, Any]:

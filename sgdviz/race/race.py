@@ -2,31 +2,38 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from sgdviz.core.data import Floats, Point
-from sgdviz.core.training import Chunk
+from sgdviz.core.training import Checkpoint
 from sgdviz.race.plan import Plan
+from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk
 
 
 class Track:
     """One run's path. Rows are only ever added, so the worker may read those that are there."""
 
-    def __init__(self, start: Point, updates: int) -> None:
-        self._points = np.empty((updates + 1, 2))
-        self._lengths = np.zeros(updates + 1)
-        self._points[0] = start
-        self._chunks: list[Chunk] = []
-        self.planned = updates
+    def __init__(self, plan: Plan, run: int) -> None:
+        self._plane = plan.problem.plane
+        self.planned = plan.runs[run].updates
+        self._weights = np.empty((self.planned + 1, len(plan.start)))
+        self._weights[0] = plan.start
+        self._lengths = np.zeros(self.planned + 1)
+        self._checkpoints: list[Checkpoint] = []
         self.updates = 0
         self.diverged_at: int | None = None
 
     @property
+    def weights(self) -> Floats:
+        return self._weights[: self.updates + 1]
+
+    @property
     def path(self) -> Floats:
-        return self._points[: self.updates + 1]
+        """As it is drawn."""
+        return self._plane.project(self.weights)
 
     @property
     def path_lengths(self) -> Floats:
@@ -37,18 +44,17 @@ class Track:
         return self.updates == self.planned or self.diverged_at is not None
 
     def point(self, update: int) -> Point:
-        w, b = self._points[update].tolist()
-        return w, b
+        return self._plane.point(self._weights[update])
 
-    def chunk_of(self, update: int) -> Chunk:
-        """The chunk from which this update's batch can be drawn again."""
-        return self._chunks[bisect_right(self._chunks, update, key=lambda chunk: chunk.first) - 1]
+    def checkpoint(self, update: int) -> Checkpoint:
+        """The one from which this update can be made again."""
+        return self._checkpoints[bisect_right(self._checkpoints, update, key=lambda each: each.first) - 1]
 
     def extend(self, part: RunChunk) -> None:
         rows = slice(part.chunk.first, part.last_update + 1)
-        self._points[rows] = part.chunk.points
+        self._weights[rows] = part.chunk.points
         self._lengths[rows] = self._lengths[self.updates] + np.cumsum(part.step_lengths)
-        self._chunks.append(replace(part.chunk, points=self._points[rows]))
+        self._checkpoints.append(part.chunk.checkpoint)
         self.updates = part.last_update
         self.diverged_at = part.chunk.diverged_at
 
@@ -60,7 +66,16 @@ class Race:
 
     @classmethod
     def empty(cls, plan: Plan) -> "Race":
-        return cls(plan, tuple(Track(plan.start, run.updates) for run in plan.runs))
+        return cls(plan, tuple(Track(plan, run) for run in range(len(plan.runs))))
+
+    @property
+    def plane(self) -> Plane:
+        return self.plan.problem.plane
+
+    @property
+    def start(self) -> Point:
+        """Where the start is drawn."""
+        return self.plane.point(self.plan.start)
 
     def changed_to(self, plan: Plan) -> "Race":
         """An empty race but for the finished runs that the two plans share."""
@@ -68,8 +83,7 @@ class Race:
             self.plan.training_of(run): track for run, track in enumerate(self.tracks) if track.complete
         }
         tracks = (
-            done.pop(plan.training_of(index), None) or Track(plan.start, run.updates)
-            for index, run in enumerate(plan.runs)
+            done.pop(plan.training_of(index), None) or Track(plan, index) for index in range(len(plan.runs))
         )
         return Race(plan, tuple(tracks))
 
@@ -89,7 +103,7 @@ class Race:
         """How far along the clock every run is known."""
         clock = self.plan.clock
         reached = (
-            float(clock.position_after(run.method, track.updates))
+            float(clock.position_after(run.segments, track.updates))
             for run, track in zip(self.plan.runs, self.tracks, strict=True)
             if not track.complete
         )
@@ -97,7 +111,7 @@ class Race:
 
     def updates_at(self, position: float) -> tuple[int, ...]:
         return tuple(
-            min(self.plan.clock.updates_by(run.method, position), track.updates)
+            min(self.plan.clock.updates_by(run.segments, position), track.updates)
             for run, track in zip(self.plan.runs, self.tracks, strict=True)
         )
 
@@ -113,6 +127,6 @@ class Race:
     def _neighbours(self, position: float, ahead: bool) -> Iterator[float]:
         clock = self.plan.clock
         for run in self.plan.runs:
-            update = clock.updates_by(run.method, position) + ahead
+            update = clock.updates_by(run.segments, position) + ahead
             if update <= run.updates:
-                yield min(float(clock.position_after(run.method, update)), clock.length)
+                yield min(float(clock.position_after(run.segments, update)), clock.length)

@@ -61,9 +61,9 @@ def whole_race(race: Race) -> Region:
     if plan.scene.bounds:
         return Region(*plan.scene.bounds)
     units = np.array([axis_stretch(plan.problem), 1])
-    start, paths = np.array(plan.start) * units, healthy_points(race, 0) * units
+    start, paths = np.array(race.start) * units, healthy_points(race, 0) * units
     if best := plan.problem.best_fit:
-        goal = np.array([best.w, best.b]) * units
+        goal = np.array(race.plane.best) * units
     else:
         goal = paths[np.argmax(np.hypot(*(paths - start).T))]
     # A start on the best fit itself still needs a view, and SGD's wandering is then what there is to see.
@@ -82,8 +82,8 @@ def valley_bottom(race: Race) -> Region | None:
     if (best := plan.problem.best_fit) is None:
         return None
     units = np.array([axis_stretch(plan.problem), 1])
-    goal = np.array([best.w, best.b]) * units
-    reach = max(math.dist(np.array(plan.start) * units, goal), math.sqrt(best.cost)) or 1.0
+    goal = np.array(race.plane.best) * units
+    reach = max(math.dist(np.array(race.start) * units, goal), math.sqrt(best.cost)) or 1.0
     tails = healthy_points(race, 0.25)[1:] * units
     tails = np.concatenate([tails[np.hypot(*(tails - goal).T) <= 0.13 * reach], [goal]])
     margin = max(0.12 * float(np.ptp(tails, axis=0).max()), 0.004 * reach) if len(tails) > 1 else 0.08 * reach
@@ -92,7 +92,7 @@ def valley_bottom(race: Race) -> Region | None:
 
 def healthy_points(race: Race, skip: float) -> Floats:
     """The start, then a sample of every visible path that does not diverge, less its first share."""
-    points = [np.array([race.plan.start])]
+    points = [np.array([race.start])]
     for run, track in zip(race.plan.runs, race.tracks, strict=True):
         if run.visible and track.diverged_at is None:
             path = track.path[int(skip * track.updates) :]

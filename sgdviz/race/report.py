@@ -3,6 +3,7 @@
 import json
 import math
 
+from sgdviz.core.data import Weights
 from sgdviz.race.captions import data_notes
 from sgdviz.race.numbers import fixed
 from sgdviz.race.standings import Standing
@@ -26,7 +27,8 @@ def as_text(standings: list[Standing]) -> str:
     lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
     lines.append("")
     if best := problem.best_fit:
-        lines.append(f"Best fit: w {fixed(best.w, 3)}, b {fixed(best.b, 3)}, cost {fixed(best.cost, 4)}.")
+        w, b = best.weights
+        lines.append(f"Best fit: w {fixed(w, 3)}, b {fixed(b, 3)}, cost {fixed(best.cost, 4)}.")
     if problem.scaling:
         lines.append(f"{problem.x_name} is standardised, and w and b above are in those units.")
     lines += data_notes(problem)
@@ -45,8 +47,8 @@ def as_text(standings: list[Standing]) -> str:
 def as_json(standings: list[Standing]) -> str:
     problem = standings[0].plan.problem
 
-    def fit(w: float, b: float, cost: float) -> dict[str, float | None]:
-        values = (*problem.in_file_units(w, b), cost)
+    def fit(theta: Weights, cost: float) -> dict[str, float | None]:
+        values = (*problem.in_file_units(theta), cost)
         return {
             name: value if math.isfinite(value) else None
             for name, value in zip(("w", "b", "cost"), values, strict=True)
@@ -59,13 +61,13 @@ def as_json(standings: list[Standing]) -> str:
             "batch_size": each.run.method.batch_size,
             "updates": each.update,
             "records_read": each.records_read,
-            **fit(*each.point, each.cost()),
+            **fit(each.weights, each.cost()),
             "path_length": each.path_length,
             "diverged_at": each.diverged_at,
         }
         for each in standings
     ]
-    optimum = fit(best.w, best.b, best.cost) if best else None
+    optimum = fit(best.weights, best.cost) if best else None
     return json.dumps(
         {"records": problem.n, "skipped": problem.skipped, "optimum": optimum, "runs": runs}, allow_nan=False
     )

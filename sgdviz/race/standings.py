@@ -3,8 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from sgdviz.core.batches import records_after
-from sgdviz.core.data import Point
+from sgdviz.core.method import Method
 from sgdviz.race.numbers import fixed, round_down, short
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.race import Race
@@ -16,16 +15,23 @@ BYTES_PER_RECORD = 16
 
 @dataclass(frozen=True)
 class Standing:
+    """Where one run stands after `update` updates."""
+
     plan: Plan
     run: RunPlan
     update: int
-    point: Point
+    weights: tuple[float, ...]
     path_length: float
     diverged_at: int | None
 
     @property
+    def method(self) -> Method:
+        """That of the latest update."""
+        return self.run.segments.at(self.update).method
+
+    @property
     def records_read(self) -> int:
-        return int(records_after(self.plan.problem.n, self.run.method, self.update))
+        return int(self.run.segments.records_after(self.update))
 
     @property
     def epoch(self) -> float:
@@ -33,22 +39,22 @@ class Standing:
 
     @property
     def batch_bytes(self) -> int:
-        return self.run.method.batch_size * BYTES_PER_RECORD
+        return self.method.batch_size * BYTES_PER_RECORD
 
     def cost(self) -> float:
         """May take a pass over the data."""
-        return float(self.plan.problem.objective.cost(*self.point))
+        return float(self.plan.problem.objective.cost(self.weights))
 
     def figures(self, cost: str) -> list[str]:
         """Update, epoch, w, b, cost and path length, as the scoreboard writes them."""
-        w, b = self.point
+        w, b = self.weights
         epoch = f"{self.epoch:,.{2 if self.epoch < 10_000 else 0}f}"
         return [f"{self.update:,}", epoch, fixed(w, 3), fixed(b, 3), cost, fixed(self.path_length, 2)]
 
     def batch_filled(self, position: float) -> float:
         """The share of its next update's price that has gone by at this position."""
-        clock, method = self.plan.clock, self.run.method
-        paid, due = (float(clock.position_after(method, self.update + ahead)) for ahead in (0, 1))
+        clock, segments = self.plan.clock, self.run.segments
+        paid, due = (float(clock.position_after(segments, self.update + ahead)) for ahead in (0, 1))
         return min(max((position - paid) / (due - paid), 0), 1)
 
     @property
@@ -56,12 +62,12 @@ class Standing:
         """Empty for a healthy run."""
         if self.diverged_at is not None:
             return "diverged"
-        return "unstable" if self._past_limit and self.run.method.batch_size == self.plan.problem.n else ""
+        return "unstable" if self._past_limit and self.method.batch_size == self.plan.problem.n else ""
 
     @property
     def remedy(self) -> str:
         problem, limit = self.plan.problem, self.run.stability_limit
-        full_batch = self.run.method.batch_size == problem.n
+        full_batch = self.method.batch_size == problem.n
         if limit is not None and self._past_limit:
             # The limit is that of gradient descent. A noisy run can blow up below it.
             advice = f"use η {'' if full_batch else 'well '}below {short(round_down(limit, 3))}"
@@ -71,17 +77,24 @@ class Standing:
 
     @property
     def _past_limit(self) -> bool:
-        return self.run.stability_limit is not None and self.run.method.lr > self.run.stability_limit
+        return self.run.stability_limit is not None and self.method.lr > self.run.stability_limit
 
 
 def standings_at(race: Race, position: float) -> list[Standing]:
     plan = race.plan
     result = []
     for run, track, update in zip(plan.runs, race.tracks, race.updates_at(position), strict=True):
-        blown = track.diverged_at is not None and plan.clock.updates_by(run.method, position) > update
+        blown = track.diverged_at is not None and plan.clock.updates_by(run.segments, position) > update
         length = float(track.path_lengths[update])
         result.append(
-            Standing(plan, run, update, track.point(update), length, track.diverged_at if blown else None)
+            Standing(
+                plan,
+                run,
+                update,
+                tuple(track.weights[update].tolist()),
+                length,
+                track.diverged_at if blown else None,
+            )
         )
     return result
 
@@ -91,9 +104,9 @@ def final_standings(plan: Plan) -> Generator[float, None, list[Standing]]:
     result = [Standing(plan, run, 0, plan.start, 0.0, None) for run in plan.runs]
     for part in race_chunks(plan):
         before, chunk = result[part.run], part.chunk
-        w, b = chunk.points[-1].tolist() if len(chunk.points) else before.point
+        weights = tuple(chunk.points[-1].tolist()) if len(chunk.points) else before.weights
         length = before.path_length + float(part.step_lengths.sum())
-        result[part.run] = Standing(plan, before.run, part.last_update, (w, b), length, chunk.diverged_at)
+        result[part.run] = Standing(plan, before.run, part.last_update, weights, length, chunk.diverged_at)
         running = (each for each in result if each.diverged_at is None and each.run.updates)
         yield min((each.update / each.run.updates for each in running), default=1.0)
     return result

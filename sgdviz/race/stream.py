@@ -12,6 +12,8 @@ from sgdviz.race.plan import Plan
 
 @dataclass(frozen=True, eq=False)
 class RunChunk:
+    """A chunk of one of the race's runs."""
+
     run: int
     chunk: Chunk
     step_lengths: Floats
@@ -33,18 +35,14 @@ def race_chunks(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[RunCh
         if part is None:
             del reached[index]
         else:
-            reached[index] = plan.clock.position_after(plan.runs[index].method, part.last_update)
+            reached[index] = plan.clock.position_after(plan.runs[index].segments, part.last_update)
             yield part
 
 
 def chunks_of_run(plan: Plan, index: int) -> Iterator[RunChunk]:
-    run = plan.runs[index]
-    w, b = plan.start
-    for chunk in train_chunks(
-        plan.problem.objective, run.method, start=plan.start, updates=run.updates, seed=plan.scene.seed
-    ):
-        lengths = np.diff(chunk.points[:, 0], prepend=w) ** 2
-        lengths += np.diff(chunk.points[:, 1], prepend=b) ** 2
-        yield RunChunk(index, chunk, np.sqrt(lengths, out=lengths))
+    before = np.array(plan.start)
+    for chunk in train_chunks(plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed):
+        steps = np.diff(chunk.points, axis=0, prepend=before[None])
+        yield RunChunk(index, chunk, np.sqrt(np.einsum("ij,ij->i", steps, steps)))
         if len(chunk.points):
-            w, b = chunk.points[-1]
+            before = chunk.points[-1]

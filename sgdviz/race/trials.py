@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from sgdviz.core.data import Floats, Ints, Point
+from sgdviz.core.data import Floats, Ints
 from sgdviz.core.many_runs import estimate_many_seconds, many_runs
 from sgdviz.core.method import Method
+from sgdviz.core.segments import Segments
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS
 from sgdviz.race.clock import Clock
 from sgdviz.race.plan import Plan
@@ -25,7 +26,7 @@ class Trial:
 
     problem: Problem
     clock: Clock
-    start: Point
+    start: tuple[float, ...]
     seed: int
     method: Method
 
@@ -37,28 +38,25 @@ class Trial:
         return replace(self, method=replace(self.method, batch_size=size))
 
     @cached_property
+    def segments(self) -> Segments:
+        return self.clock.lay_out(self.method)
+
+    @property
     def updates(self) -> int:
-        return self.clock.updates_by(self.method, self.clock.length)
+        return self.segments.updates
 
     @property
     def past_step_limit(self) -> bool:
         return self.updates > MAX_RECORDED_STEPS
 
     def seconds(self, seeds: int, lrs: int = 1) -> float:
-        return estimate_many_seconds(self.problem.objective, self.method, self.updates, seeds, lrs)
+        return estimate_many_seconds(self.problem.objective, self.segments, seeds, lrs)
 
     def positions(
         self, seeds: int, lrs: Floats | None = None, keep: Ints | None = None
     ) -> Generator[float, None, Floats]:
-        return many_runs(
-            self.problem.objective,
-            self.method,
-            start=self.start,
-            updates=self.updates,
-            seeds=range(self.seed, self.seed + seeds),
-            lrs=lrs,
-            keep=keep,
-        )
+        numbers = range(self.seed, self.seed + seeds)
+        return many_runs(self.problem.objective, self.segments, self.start, numbers, lrs, keep)
 
 
 def affordable_seeds(

@@ -4,7 +4,6 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
-from sgdviz.core.batches import records_after
 from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.panel import Panel, place
 from sgdviz.drawing.shapes import draw_marker, draw_plate
@@ -116,7 +115,7 @@ class Counters(Panel):
     def _text_end(self, plan: Plan, index: int) -> float:
         """Where the run's counter will begin once it is at its longest."""
         run = plan.runs[index]
-        most = f"{records_after(plan.problem.n, run.method, run.updates):,}"
+        most = f"{run.segments.records_after(run.updates):,}"
         return self.area.width() - _LEFT - 4 - text_width(most, COUNTER_TEXT, bold=True, steady=True)
 
     def _text_room(self, plan: Plan, index: int) -> float:

@@ -7,8 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.core.data import Point
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
 from sgdviz.drawing.panel import Panel
 from sgdviz.drawing.shapes import draw_marker
 from sgdviz.drawing.text import RIGHT, text_width, write
@@ -27,7 +26,7 @@ _HEADINGS = ["update", "epoch", "w", "b", "cost", "path"]
 # What w, b, the cost and the path look like once a run has gone astray.
 _WIDE_FIGURES = ["−100.00", "−100.00", "100,000", "100,000"]
 
-Points = tuple[Objective, tuple[Point, ...]]
+Points = tuple[Objective, tuple[tuple[float, ...], ...]]
 
 
 class FiguresTable(Panel):
@@ -52,7 +51,7 @@ class FiguresTable(Panel):
             self._widths = widths
             self.update()
         objective = moment.plan.problem.objective
-        points = objective, tuple(standing.point for standing in moment.standings)
+        points = objective, tuple(standing.weights for standing in moment.standings)
         if objective.cost_is_cheap or objective.n <= _MOST_RECORDS_AT_ONCE:
             self._costs = points, _costs_at(points)
             self._latest.cancel()
@@ -71,7 +70,7 @@ class FiguresTable(Panel):
         if self._costs and self._costs[0][0] is self._moment.plan.problem.objective:
             # During play a cost that takes a pass over the data may trail its row by a few frames.
             for index, (point, cost) in enumerate(zip(self._costs[0][1], self._costs[1], strict=True)):
-                if index < len(standings) and (self._moment.playing or point == standings[index].point):
+                if index < len(standings) and (self._moment.playing or point == standings[index].weights):
                     costs[index] = fixed(cost, 4)
         rows = [each.figures(cost) for each, cost in zip(standings, costs, strict=True)]
         styles = [each.run.style for each in standings]
@@ -111,5 +110,4 @@ def _column_widths(plan: Plan) -> list[float]:
 
 def _costs_at(points: Points) -> list[float]:
     objective, spots = points
-    w, b = np.array(spots).T
-    return [float(cost) for cost in np.asarray(objective.cost(w, b))]
+    return [float(cost) for cost in objective.cost(np.array(spots))]

@@ -56,7 +56,7 @@ def matplotlibs(race):
     canvas = FigureCanvasQTAgg(Chart(dpi=100))
     axes = canvas.figure.add_axes((0.05, 0.07, 0.94, 0.92))
     w, b = np.linspace(-3, 7.5, 121)[:, None], np.linspace(-1.5, 4, 121)
-    axes.contourf(w[:, 0], b, np.log(race.plan.problem.objective.cost(w, b + 0 * w)).T, 15)
+    axes.contourf(w[:, 0], b, np.log(race.plan.problem.objective.cost_on_grid(w, b)).T, 15)
     lines = [axes.plot([], [], linewidth=4 * 0.72, animated=True)[0] for _ in race.tracks]
     canvas.resize(1920, 1080)
     canvas.show()

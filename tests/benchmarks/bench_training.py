@@ -14,8 +14,9 @@ import sgdviz
 from sgdviz.core.many_runs import many_runs
 from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives import make_objective
 from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.segments import Segments
 from sgdviz.core.training import train_chunks
 from tests.benchmarks.timing import Figure, best_seconds, duration, speed_up, within
 from tests.core import plain
@@ -76,7 +77,9 @@ def a_million_updates() -> Iterator[Figure]:
     loop = 10 * best_seconds(partial(plain.train, x, y, **run | {"steps": MILLION // 10}), 1)
     yield speed_up("A million momentum updates", ours, f"{LOOP}, 10 × a tenth of the updates", loop, 50)
 
-    chunks = train_chunks(Objective("line", x, y), Method(1, 0.1), start=(-1, -1), updates=10**8, seed=0)
+    chunks = train_chunks(
+        make_objective("line", x, y), Segments.of(MILLION, Method(1, 0.1), 10**8), (-1, -1), 0
+    )
     yield within("100,000,000 SGD updates, streamed", best_seconds(lambda: deque(chunks, 0), 1), 10)
     yield within("A run of 100 SGD updates", best_seconds(partial(sgdviz.train, *data(), 1), 50), 0.001)
 
@@ -117,7 +120,9 @@ def many_seeds() -> Iterator[Figure]:
 
     def lanes(sizes, seeds, lrs):
         for size in sizes:
-            runs = partial(many_runs, Objective("line", x, y), Method(size, 0.1), start=(-1, -1), updates=100)
+            runs = partial(
+                many_runs, make_objective("line", x, y), Segments.of(1000, Method(size, 0.1), 100), (-1, -1)
+            )
             deque(runs(seeds=range(seeds), lrs=lrs), 0)
 
     def loop(sizes, seeds, lrs):

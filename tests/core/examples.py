@@ -5,7 +5,9 @@ import numpy as np
 from sgdviz.core.generate import generate
 from sgdviz.core.many_runs import many_runs
 from sgdviz.core.models import MODELS
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives import make_objective
+from sgdviz.core.optimizers import CONSTANTS, OPTIMIZERS
+from sgdviz.core.segments import Segments
 
 
 def data(model="line", **changes):
@@ -15,11 +17,11 @@ def data(model="line", **changes):
 
 
 def objective(model="line", **changes):
-    return Objective(model, *data(model, **changes))
+    return make_objective(model, *data(model, **changes))
 
 
-def finished_runs(*args, **kwargs):
-    runs = many_runs(*args, **kwargs)
+def finished_runs(objective, method, updates, **how):
+    runs = many_runs(objective, Segments.of(objective.n, method, updates), **how)
     while True:
         try:
             next(runs)
@@ -29,3 +31,9 @@ def finished_runs(*args, **kwargs):
 
 def path_length(path):
     return np.hypot(*np.diff(path, axis=0).T).sum()
+
+
+def arguments_of(method):
+    """For `train`, which refuses a constant that its optimizer does not use."""
+    unused = set(CONSTANTS) - set(OPTIMIZERS[method.optimizer].constants)
+    return {name: value for name, value in vars(method).items() if name not in unused}

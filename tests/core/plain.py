@@ -16,6 +16,8 @@ def batches(n, batch_size, sampling, rng):
 
 
 def cost(model, w, b, x, y):
+    if np.ndim(x) == 2:
+        w, x = 1, x @ w
     if model == "logistic":
         return np.mean(np.logaddexp(0, w * x + b) - y * (w * x + b))
     error = (b * np.sin(w * x) if model == "wave" else w * x + b) - y
@@ -23,6 +25,9 @@ def cost(model, w, b, x, y):
 
 
 def gradient(model, w, b, x, y):
+    if np.ndim(x) == 2:
+        error = 1 / (1 + np.exp(-(x @ w + b))) - y if model == "logistic" else x @ w + b - y
+        return np.append(x.T @ error, error.sum()) / len(y) * (2 if model == "line-mse" else 1)
     if model == "wave":
         sine = np.sin(w * x)
         error = b * sine - y
@@ -60,12 +65,13 @@ def train(
     alpha=0.99,
 ):
     """The whole path, row 0 being the start. It does not stop when it diverges."""
-    path = np.empty((steps + 1, 2))
+    path = np.empty((steps + 1, len(start)))
     path[0] = theta = np.array(start, dtype=float)
-    first, second = np.zeros(2), np.zeros(2)
+    first, second = np.zeros((2, len(start)))
+    several = np.ndim(x) == 2
     drawn = batches(len(x), batch_size, sampling, np.random.default_rng(seed))
     for t, batch in zip(range(steps), drawn, strict=False):
-        direction = g = gradient(model, theta[0], theta[1], x[batch], y[batch])
+        direction = g = gradient(model, theta[:-1] if several else theta[0], theta[-1], x[batch], y[batch])
         if optimizer in ("momentum", "nesterov"):
             first = momentum * first + g
             direction = first if optimizer == "momentum" else g + momentum * first

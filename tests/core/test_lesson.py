@@ -25,7 +25,10 @@ def test_the_default_table(batch_size, row):
 
 def test_the_default_landscape():
     line = objective()
-    assert f"{line.best_fit.w:.3f} {line.best_fit.b:.3f} {line.best_fit.cost:.5f}" == "3.051 1.911 0.12808"
+    assert (
+        f"{line.best_fit.weights[0]:.3f} {line.best_fit.weights[1]:.3f} {line.best_fit.cost:.5f}"
+        == "3.051 1.911 0.12808"
+    )
     assert np.linalg.eigvalsh(line.hessian).round(3).tolist() == [0.156, 2.172]
     assert round(stability_limit(line, Method(1000, 0.1)), 3) == 0.921
 
@@ -43,7 +46,7 @@ def test_the_noise_table():
 def test_predict_first(batch_size, close):
     line = objective(records=200, seed=0, true=(2, 1), x_range=(-1, 1))
     ends = finished_runs(line, Method(batch_size, 0.5), start=(-1, -1), updates=30, seeds=range(200))[0, 0]
-    assert (np.hypot(*(ends - (line.best_fit.w, line.best_fit.b)).T) < 0.25).sum() == close
+    assert (np.hypot(*(ends - (line.best_fit.weights[0], line.best_fit.weights[1])).T) < 0.25).sum() == close
 
 
 def test_why_we_shuffle():
@@ -53,7 +56,8 @@ def test_why_we_shuffle():
 
 @pytest.mark.parametrize(("optimizer", "result"), [("sgd", "0.283 22.7"), ("momentum", "0.135 13.7")])
 def test_momentum_in_a_ravine(optimizer, result):
-    run = train(*data(x_range=(1, 3)), 1000, 40, 0.35, start=(-1, 6), optimizer=optimizer, momentum=0.6)
+    momentum = 0.6 if optimizer == "momentum" else None
+    run = train(*data(x_range=(1, 3)), 1000, 40, 0.35, start=(-1, 6), momentum=momentum)
     assert f"{run.cost[-1]:.3f} {path_length(run.path):.1f}" == result
 
 

@@ -10,6 +10,7 @@ from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
+from sgdviz.core.segments import Segments
 from tests.core.examples import finished_runs, objective
 
 
@@ -54,6 +55,8 @@ def test_long_and_large_runs(model, n, batch_size, updates, seeds):
 
 
 def test_progress_rises_to_one():
-    progress = list(many_runs(objective(), Method(1, 0.1), start=(0, 0), updates=20_000, seeds=range(100)))
+    progress = list(
+        many_runs(objective(), Segments.of(1000, Method(1, 0.1), 20_000), start=(0, 0), seeds=range(100))
+    )
     assert progress == sorted(progress)
     assert 0 <= progress[0] < progress[-1] == 1

@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sgdviz import train
-from sgdviz.core.batches import SAMPLINGS, BatchReplay, records_after
+from sgdviz.core.batches import SAMPLINGS, BatchReplay
 from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
-from sgdviz.core.objective import Objective
-from sgdviz.core.optimizers import OPTIMIZERS, velocity
-from sgdviz.core.schedules import SCHEDULES, learning_rate
+from sgdviz.core.objectives import make_objective
+from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.schedules import SCHEDULES
+from sgdviz.core.segments import Segments
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import train_chunks
 from tests.core import plain
@@ -37,11 +38,13 @@ def assert_matches_the_plain_loop(n, **run):
             "optimizer": st.sampled_from(list(OPTIMIZERS)),
             "sampling": st.sampled_from(SAMPLINGS),
             "schedule": st.sampled_from(list(SCHEDULES)),
-            "momentum": st.floats(0, 0.9),
         }
     ),
+    momentum=st.floats(0, 0.9),
 )
-def test_any_short_run_matches_the_plain_loop(n, run):
+def test_any_short_run_matches_the_plain_loop(n, run, momentum):
+    if run["optimizer"] in ("momentum", "nesterov"):
+        run = run | {"momentum": momentum}
     assert_matches_the_plain_loop(n, **run)
 
 
@@ -98,24 +101,11 @@ def test_each_rule_against_two_worked_steps(optimizer, first, second):
     np.testing.assert_allclose(run.path, [[7, 3], [7, first], [7, second]], atol=1e-6)
 
 
-@pytest.mark.parametrize(("optimizer", "mu"), [("momentum", 0.6), ("nesterov", 0.6), ("nesterov", 0)])
-def test_velocity_is_the_decayed_sum_of_gradients(optimizer, mu):
-    x, y = data()
-    path = train(x, y, 1000, 2, optimizer=optimizer, momentum=mu).path
-    first, second = (plain.gradient("line", *point, x, y) for point in path[:2])
-    found = velocity(Method(1000, 0.1, optimizer, mu), (path[1] - path[2]) / 0.1, second)
-    np.testing.assert_allclose(found, mu * first + second)
-    assert velocity(Method(1000, 0.1, "adam"), (1, 1), (1, 1)) is None
-
-
 @pytest.mark.parametrize("schedule", SCHEDULES)
 def test_learning_rates(schedule):
-    method, expected = (
-        Method(1, 0.3, schedule=schedule),
-        [plain.rate(schedule, 0.3, t, 10) for t in range(10)],
-    )
-    np.testing.assert_allclose(learning_rate(method, np.arange(10), 10), expected, strict=True)
-    assert learning_rate(method, 7, 10) == pytest.approx(expected[7])
+    run = Segments.of(5, Method(1, 0.3, schedule=schedule), 10)
+    expected = [plain.rate(schedule, 0.3, t, 10) for t in range(10)]
+    assert [run.learning_rate(update) for update in range(1, 11)] == pytest.approx(expected)
 
 
 def test_the_batch_gradient_is_a_mean():
@@ -126,7 +116,9 @@ def test_the_last_smaller_batch_counts_at_its_own_size():
     x = np.arange(1, 6)
     assert train(x, 2 * x, 2, 4, 0.01, sampling="in-order").records_read.tolist() == [0, 2, 4, 5, 7]
     assert train(x, 2 * x, 2, 4, 0.01, sampling="replace").records_read.tolist() == [0, 2, 4, 6, 8]
-    assert records_after(10**7, Method(10**30, 0.1), np.array([10**8])).tolist() == [10**15]
+    assert Segments.of(10**7, Method(10**30, 0.1), 10**8).records_after(np.array([10**8])).tolist() == [
+        10**15
+    ]
 
 
 @pytest.mark.parametrize("sampling", SAMPLINGS)
@@ -135,18 +127,24 @@ def test_replay_gives_the_batches_that_were_used(sampling, n, batch_size, update
     method = Method(batch_size, 0.01, "adam", sampling=sampling)
     drawn = plain.batches(n, batch_size, sampling, np.random.default_rng(3))
     expected = [next(drawn) for _ in range(updates)]
-    replay = BatchReplay(n, method)
+    replay = BatchReplay()
     for chunk in reversed(
-        list(train_chunks(objective(records=n), method, start=(0, 0), updates=updates, seed=3))
+        list(train_chunks(objective(records=n), Segments.of(n, method, updates), (0, 0), 3))
     ):
-        last = chunk.first + len(chunk.points) - 1
+        last, point = chunk.first + len(chunk.points) - 1, chunk.checkpoint
         for update in (chunk.first, (chunk.first + last) // 2, last):
-            np.testing.assert_array_equal(replay.batch(chunk, update), expected[update - 1])
+            found = replay.batches(point.segment, point.draw, update).indices
+            np.testing.assert_array_equal(found, expected[update - 1])
 
 
-def test_replay_of_every_record_is_none():
-    (chunk,) = train_chunks(objective(), Method(5000, 0.1), start=(0, 0), updates=3, seed=0)
-    assert BatchReplay(1000, Method(5000, 0.1)).batch(chunk, 2) is None
+@pytest.mark.parametrize("optimizer", ["momentum", "adam"])
+@pytest.mark.parametrize("batch_size", [1, 7, 1000])
+def test_a_checkpoint_makes_the_same_updates_again(optimizer, batch_size):
+    line, run = objective(), Segments.of(1000, Method(batch_size, 0.01, optimizer), 30_000)
+    for chunk in train_chunks(line, run, (0, 0), 3):
+        count = len(chunk.points) * 2 // 3 + 1
+        again, _ = chunk.checkpoint.resume(line, BatchReplay(), chunk.first + count - 1)
+        np.testing.assert_array_equal(again, chunk.points[:count])
 
 
 @pytest.mark.parametrize("model", ["line", "line-mse", "logistic"])
@@ -154,7 +152,8 @@ def test_replay_of_every_record_is_none():
 def test_training_settles_only_below_the_stability_limit(model, optimizer):
     problem = objective(model, records=100)
     best, limit = problem.best_fit, stability_limit(problem, Method(100, 1, optimizer, 0.5))
-    run = {"start": (best.w + 1e-4, best.b), "model": model, "optimizer": optimizer, "momentum": 0.5}
+    run = {"start": (best.weights[0] + 1e-4, best.weights[1]), "model": model, "optimizer": optimizer}
+    run |= {"momentum": 0.5} if optimizer != "sgd" else {}
     below, above = (train(problem.x, problem.y, 100, 600, share * limit, **run) for share in (0.98, 1.02))
     assert below.cost[-1] - best.cost < 1e-10 < 1e-5 < above.cost[-1] - best.cost
 
@@ -170,7 +169,7 @@ def test_unscaled_x_diverges_and_the_limit_is_the_remedy():
     x, y = np.array([100.0, 200, 300]), np.array([1.0, 2, 3])
     run = train(x, y, start=(0, 0))
     assert (run.diverged_at, len(run.path), len(run.cost), len(run.records_read)) == (2, 2, 2, 2)
-    assert 4.28e-5 < stability_limit(Objective("line", x, y), Method(3, 0.1)) < 4.29e-5
+    assert 4.28e-5 < stability_limit(make_objective("line", x, y), Method(3, 0.1)) < 4.29e-5
     assert train(x, y, lr=4.28e-5, steps=10_000, start=(0, 0)).diverged_at is None
 
 
@@ -181,7 +180,7 @@ def test_unscaled_x_diverges_and_the_limit_is_the_remedy():
 def test_a_run_ends_just_before_it_leaves_the_limit(model, batch_size, lr):
     problem = objective(model)
     run = {"batch_size": batch_size, "steps": 4000, "lr": lr, "model": model}
-    limit = 1000 * (1 + max(1, abs(problem.best_fit.w), abs(problem.best_fit.b)))
+    limit = 1000 * (1 + max(1, abs(problem.best_fit.weights[0]), abs(problem.best_fit.weights[1])))
     inside = np.abs(plain.train(problem.x, problem.y, **run)).max(axis=1) <= limit
     ours = train(problem.x, problem.y, **run)
     assert ours.diverged_at == len(ours.path) == inside.argmin()
@@ -196,8 +195,8 @@ def test_a_far_best_fit_is_reached_without_diverging():
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *[("x", bad) for bad in ([], [[1, 2]], ["a", "b"], [1, np.nan], [1j, 2], [1, 2, 3], None)],
-        *[("batch_size", bad) for bad in (0, 1.5, True, "all")],
+        *[("x", bad) for bad in ([], [[[1, 2]]], ["a", "b"], [1, np.nan], [1j, 2], [1, 2, 3], None)],
+        *[("batch_size", bad) for bad in (0, 1.5, True, "most")],
         *[("lr", bad) for bad in (0, -1, np.inf, "0.1", 10**400)],
         *[("steps", bad) for bad in (-1, 10**12)],
         *[("start", bad) for bad in (1, (1, 2, 3), (0, np.nan))],

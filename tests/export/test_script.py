@@ -35,12 +35,12 @@ def test_the_script_ends_where_the_app_does(tmp_path, capsys, scene):
         final_standings(scene), script["runs"].values(), strict=True
     ):
         assert (updates, read) == (ours.update, ours.records_read)
-        expected = (*ours.point, ours.path_length, ours.cost())
+        expected = (*ours.weights, ours.path_length, ours.cost())
         assert (w, b, length, script["cost"](w, b)) == pytest.approx(expected, rel=1e-8)
         if ours.diverged_at:
             assert f"diverged at update {ours.diverged_at}\n" in printed
         if ours.plan.problem.scaling:
-            assert "w = {:.6g}, b = {:.6g}".format(*ours.plan.problem.in_file_units(*ours.point)) in printed
+            assert "w = {:.6g}, b = {:.6g}".format(*ours.plan.problem.in_file_units(ours.weights)) in printed
     assert printed.isascii()
 
 

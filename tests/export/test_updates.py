@@ -8,6 +8,7 @@ from sgdviz.export.formats import ExportError, export
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.tables.columns import Columns
+from tests.core.examples import arguments_of
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported
 from tests.race.races import run_race
 
@@ -34,7 +35,7 @@ def test_every_update_of_every_run_is_exact(tmp_path, scene):
     for run, columns in zip(plan.runs, written.values(), strict=True):
         trained = sgdviz.train(
             objective.x, objective.y, steps=run.updates, seed=scene.seed, start=plan.start,
-            model=objective.model.name, **vars(run.method),
+            model=objective.model.name, **arguments_of(run.method),
         )  # fmt: skip
         assert np.array_equal(np.column_stack([columns["w"], columns["b"]]), trained.path)
         assert np.array_equal(columns["update"], np.arange(len(trained.path)))

@@ -36,12 +36,12 @@ def assert_says(text, *true_values):
 def ends_of_200_seeds(plan, run):
     """The seeds that Many runs shows."""
     objective, seeds = plan.problem.objective, range(plan.scene.seed, plan.scene.seed + 200)
-    work = many_runs(objective, run.method, start=plan.start, updates=run.updates, seeds=seeds)
-    return finish(work)[-1, 0].T
+    work = many_runs(objective, run.segments, plan.start, seeds)
+    return finish(work)[-1, 0]
 
 
 def ending_close(plan, run):
-    return count_close(ends_of_200_seeds(plan, run).T, targets(plan.problem), plan.scene.ring)
+    return count_close(ends_of_200_seeds(plan, run), targets(plan.problem), plan.scene.ring)
 
 
 def excess(standing):
@@ -72,7 +72,7 @@ def test_equal_records():
     plan, (gd, mini, _), tracks = raced(2)
     objective, best = plan.problem.objective, plan.problem.best_fit
     mini_arrives, sgd_arrives = (
-        np.argmax(objective.cost(*track.path.T) <= best.cost + 0.05) for track in tracks[1:]
+        np.argmax(objective.cost(track.path) <= best.cost + 0.05) for track in tracks[1:]
     )
     assert_says(SCENES[2].question, plan.clock.length)
     assert plan.clock.length == plan.problem.n
@@ -103,7 +103,7 @@ def test_equal_time():
     assert_says(SCENES[5].takeaway, mini.update, gd.update)
     assert mini.cost() < sgd.cost() < gd.cost()
     mini_costs, sgd_costs = (
-        plan.problem.objective.cost(*ends_of_200_seeds(plan, each.run)) for each in (mini, sgd)
+        plan.problem.objective.cost(ends_of_200_seeds(plan, each.run)) for each in (mini, sgd)
     )
     assert (mini_costs < sgd_costs).mean() > 0.9
 
@@ -118,7 +118,7 @@ def test_noise():
     assert_says(SCENES[6].question, 100)
     assert_says(SCENES[6].takeaway, 1, 100, small[:, 0].std() / large[:, 0].std())
     for gradients in (small, large):
-        assert gradients.mean(axis=0) == pytest.approx(objective.gradient(*plan.start), abs=0.03)
+        assert gradients.mean(axis=0) == pytest.approx(objective.gradient(plan.start), abs=0.03)
     assert (plan.stops_at, plan.scene.view) == (0, "noise")
 
 
@@ -161,7 +161,7 @@ def test_momentum():
 
 def test_noise_sometimes_escapes():
     plan, (gd, sgd), _ = raced(12)
-    costs = plan.problem.objective.cost(*ends_of_200_seeds(plan, sgd.run))
+    costs = plan.problem.objective.cost(ends_of_200_seeds(plan, sgd.run))
     # Runs that share gradient descent's valley end a hair above it, which is not "worse".
     worse, escaped = (costs > gd.cost() + 0.01).sum(), ending_close(plan, sgd.run)
     assert_says(SCENES[12].takeaway, 200, escaped)

@@ -63,9 +63,9 @@ def test_a_schedule_spans_each_runs_own_updates():
 def test_the_streamed_table_equals_the_recorded_race():
     race = run_race(Scene(steps=300_000, lr=[1.5, 0.1, 0.01]))
     for kept, streamed in zip(standings_at(race, 300_000), finish(final_standings(race.plan)), strict=True):
-        assert (kept.update, kept.point, kept.diverged_at) == (
+        assert (kept.update, kept.weights, kept.diverged_at) == (
             streamed.update,
-            streamed.point,
+            streamed.weights,
             streamed.diverged_at,
         )
         assert kept.path_length == pytest.approx(streamed.path_length)
@@ -128,7 +128,7 @@ def test_gradient_descent_is_called_unstable_before_it_diverges_and_the_others_g
 
 def test_scaling_is_said_and_the_line_is_given_in_the_files_units():
     problem = planned(table([10, 20, 30], [25, 45, 65])).problem
-    assert (problem.best_fit.w, problem.best_fit.b) == pytest.approx((16.330, 45), abs=5e-4)
+    assert problem.best_fit.weights == pytest.approx((16.330, 45), abs=5e-4)
     assert "standardised" in captions.axis_titles(problem)[0]
     assert "y = 2x + 5" in " ".join(captions.landscape_notes(problem))
 

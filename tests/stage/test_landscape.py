@@ -30,7 +30,7 @@ def table(x, y, **settings):
 
 
 def rings(race, region=None):
-    return finish(trace_contours(race.plan.problem, region or whole_race(race), 1.3, SHARP))
+    return finish(trace_contours(race.plane, region or whole_race(race), 1.3, SHARP))
 
 
 @pytest.mark.parametrize(
@@ -60,9 +60,16 @@ def test_each_ring_lies_where_the_cost_is_what_its_label_says(scene, region):
 def test_rings_that_rest_on_a_sample_still_centre_on_the_best_fit():
     race = run_race(Scene(model="logistic", records=200_000, steps=1))
     best = race.plan.problem.best_fit
-    contours = rings(race, Region(best.w - 0.05, best.w + 0.05, best.b - 0.05, best.b + 0.05))
+    contours = rings(
+        race,
+        Region(
+            best.weights[0] - 0.05, best.weights[0] + 0.05, best.weights[1] - 0.05, best.weights[1] + 0.05
+        ),
+    )
     ring = contours.rings[0][0]
-    assert (ring.min(axis=0) + ring.max(axis=0)) / 2 == pytest.approx((best.w, best.b), abs=1e-3)
+    assert (ring.min(axis=0) + ring.max(axis=0)) / 2 == pytest.approx(
+        (best.weights[0], best.weights[1]), abs=1e-3
+    )
 
 
 @pytest.mark.parametrize("size", [(1920, 1080), (1024, 768), (2400, 900)])

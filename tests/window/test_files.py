@@ -58,7 +58,7 @@ def test_a_dropped_table_is_previewed_and_then_raced(launch, tmp_path):
     assert app.find("What was read").text() == "3 records, 1 row skipped."
     app.window.findChild(TableDialog).accept()
     problem = app.rest().window.session.plan.problem
-    assert problem.in_file_units(problem.best_fit.w, problem.best_fit.b) == pytest.approx((2, 2))
+    assert problem.in_file_units(problem.best_fit.weights) == pytest.approx((2, 2))
     assert app.at_end().counters()["Gradient descent"] == "300"
 
 
@@ -122,7 +122,7 @@ def test_closing_asks_about_unsaved_changes(launch, saved, answer, stays, scenes
 def test_a_view_zoomed_as_far_as_it_goes_can_be_kept_as_a_scene(launch, key):
     app = launch().at_end().press(*key * 100, "Ctrl+N")
     w_low, w_high, _, _ = app.window.document.scene.bounds
-    assert w_low < app.window.session.plan.problem.best_fit.w < w_high
+    assert w_low < app.window.session.plan.problem.best_fit.weights[0] < w_high
     assert not 1e-7 < w_high - w_low < 1e14
 
 

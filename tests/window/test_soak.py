@@ -232,7 +232,7 @@ class Monkey:
                 f"{update:,}",
                 fixed(w, 3),
                 fixed(b, 3),
-                fixed(objective.cost(w, b), 4),
+                fixed(objective.cost((w, b)), 4),
             ]
             assert standing.path_length == pytest.approx(
                 np.hypot(*np.diff(fresh.path[: update + 1], axis=0).T).sum()

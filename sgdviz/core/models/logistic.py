@@ -6,27 +6,44 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Lanes, Maths, Point
 from sgdviz.core.means import means
-from sgdviz.core.models.model import Defaults, Model
+from sgdviz.core.models.model import Defaults, ModelCode
+from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, WeightedSum
 
 ROUGH_FIT_RECORDS = 50_000
 MAX_NEWTON_STEPS = 200
 
 
-class Logistic(Model):
+class Logistic(WeightedSum):
     defaults = Defaults(
         records=1000, noise=1.0, true=(1.5, 1.0), x_range=(-3.0, 3.0), start=(-2.0, -2.0), lr=0.3, steps=200
     )
     classifies = True
     record_seconds = 1.2e-8
 
-    def predict(self, w: Lanes, b: Lanes, x: Floats) -> Floats:
-        return np.exp(-_softplus(-(w * x + b)))
+    code = ModelCode(
+        generated_y="({w!r} * x + {b!r} + rng.logistic(0, {noise!r}, n) > 0).astype(float)",
+        cost="np.mean(np.logaddexp(0, (1 - 2 * y) * (w * x + b)))  # the log loss",
+        gradient="chance = (1 + np.tanh((w * x + b) / 2)) / 2  # the sigmoid, written not to overflow\n"
+        "    error = chance - y" + SCRIPT_SLOPES,
+        keras_loss="loss=keras.losses.BinaryCrossentropy(from_logits=True)",
+        torch_loss="F.binary_cross_entropy_with_logits(w * xb + b, yb)",
+    )
 
-    def loss(self, w: Lanes, b: Lanes, x: Floats, y: Floats) -> Floats:
-        sign = 1 - 2 * y
-        return _softplus(w * (sign * x) + b * sign)
+    def output(self, z: Floats) -> Floats:
+        return np.exp(-_softplus(-z))
 
-    def gradient(self, w: Lanes, b: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
+    def loss_of_sum(self, z: Floats, y: Floats) -> Floats:
+        return _softplus((1 - 2 * y) * z)
+
+    def error(self, z: Floats, y: Floats) -> Floats:
+        return 1.0 / (1.0 + np.exp(-z)) - y
+
+    def bend(self, z: Floats) -> Floats:
+        odds = np.exp(-np.abs(z))
+        return np.asarray(odds / (1 + odds) ** 2)
+
+    def gradient(self, theta: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
+        w, b = theta
         x, y = record
         try:
             error = 1.0 / (1.0 + maths.exp(-w * x - b)) - y
@@ -34,10 +51,14 @@ class Logistic(Model):
             error = -y
         return error * x, error
 
-    def curvature(self, w: float, b: float, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-        odds = np.exp(-np.abs(w * x + b))
-        weight = odds / (1 + odds) ** 2
-        return weight * x * x, weight * x, weight
+    def equation(self, w: str, b: str, x: str, y: str) -> str:
+        return f"P({y}) = σ({self.sum_text(w, b, x)})"
+
+    def weight_sizes(self, x_size: float, y_size: float) -> Point:
+        return 3 / x_size, 3.0
+
+    def table_start(self, scaled: bool, y_size: float) -> Point:
+        return self.defaults.start if scaled else (0.0, 0.0)
 
     def fit(self, x: Floats, y: Floats) -> Point | None:
         ones = y == 1

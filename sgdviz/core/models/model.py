@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Lanes, Maths, Point
+from sgdviz.core.data import Floats, Lanes, Maths, Point, Scaling
 from sgdviz.core.means import SLICE, slices
+from sgdviz.core.models.quadratic import Quadratic
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,27 @@ class Defaults:
     steps: int
 
 
+@dataclass(frozen=True)
+class ModelCode:
+    """The model as students take it home: in the NumPy script, in Keras and in PyTorch."""
+
+    generated_y: str
+    cost: str
+    gradient: str
+    keras_loss: str
+    torch_loss: str
+    file_units: tuple[str, str] = ("w / deviation", "b - w * mean / deviation")
+    keras_remark: str = ""
+    keras_layers: tuple[str, ...] = ("keras.layers.Dense(1)",)
+    keras_weights: str = "np.array([[{w!r}]]), np.array([{b!r}])"
+
+
 class Model(ABC):
-    """A prediction ŷ from x and two weights, and the loss of one record. The cost is the mean loss."""
+    """A prediction ŷ from one x and two weights, and the loss of one record. The cost is the mean loss."""
 
     defaults: Defaults
+    code: ModelCode
+    quadratic: Quadratic | None = None  # shortcuts, where ŷ is a straight line under the squared error
     w_label = "slope w"
     b_label = "intercept b"
     centres = True  # b can absorb a shift of x
@@ -45,8 +63,8 @@ class Model(ABC):
         """Each record's loss."""
 
     @abstractmethod
-    def gradient(self, w: Lanes, b: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
-        """The derivatives of the loss of the record (x, y), by w and by b."""
+    def gradient(self, theta: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
+        """The derivatives of the loss of the record (x, y) at θ = (w, b), for floats or arrays."""
 
     @abstractmethod
     def curvature(self, w: float, b: float, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
@@ -55,6 +73,31 @@ class Model(ABC):
     @abstractmethod
     def fit(self, x: Floats, y: Floats) -> Point | None:
         """The weights of least cost, or None if the cost has no minimum."""
+
+    @abstractmethod
+    def equation(self, w: str, b: str, x: str, y: str) -> str:
+        """The fitted model in words, from its weights as text and the names of its columns."""
+
+    @abstractmethod
+    def weight_sizes(self, x_size: float, y_size: float) -> Point:
+        """About how large w and b are, for x and y of these root mean squares."""
+
+    def in_file_units(self, w: Lanes, b: Lanes, scaling: Scaling) -> tuple[Lanes, Lanes]:
+        """The weights that predict from the file's x what these predict from the scaled x."""
+        slope = w / scaling.deviation
+        return slope, b - slope * scaling.mean
+
+    def table_start(self, scaled: bool, y_size: float) -> Point:
+        """Where the runs start on a user's table."""
+        return self.defaults.start
+
+    def steepness(self, y_size: float) -> float:
+        """By what factor y of this size makes the cost steeper in w than the model's own data does."""
+        return 1.0
+
+    def same_fits(self, w: float, b: float) -> list[Point]:
+        """All weights that give the same curve as these."""
+        return [(w, b)]
 
     def total_loss(self, w: Floats, b: Floats, x: Floats, y: Floats) -> Floats:
         """The loss summed over a few records, at k rows of points: w has shape (k, 1) and b (k, m)."""

@@ -6,11 +6,13 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Lanes, Maths, Point
 from sgdviz.core.means import means, slices
-from sgdviz.core.models.model import Defaults, Model
+from sgdviz.core.models.model import Defaults, Model, ModelCode
 
 MAX_FREQUENCIES = 65_536
 # Valleys polished × records: every likely valley of small data, the deepest few of large data.
 POLISH_BUDGET = 500_000
+# The root mean square of y in the data that the defaults suit.
+USUAL_Y_SIZE = 1.5
 
 
 class Wave(Model):
@@ -22,6 +24,36 @@ class Wave(Model):
     centres = False
     convex = False
     record_seconds = 4e-8
+    code = ModelCode(
+        generated_y="{b!r} * np.sin({w!r} * x) + rng.normal(0, {noise!r}, n)",
+        cost="np.mean((b * np.sin(w * x) - y) ** 2) / 2",
+        gradient="error = b * np.sin(w * x) - y\n"
+        "    return np.array([np.mean(error * b * x * np.cos(w * x)), np.mean(error * np.sin(w * x))])",
+        keras_loss='loss="mse", loss_weights=0.5',
+        keras_remark='# "mse" has no ½, and our cost has.',
+        keras_layers=(
+            "keras.layers.Dense(1, use_bias=False, activation=keras.ops.sin)",
+            "keras.layers.Dense(1, use_bias=False)",
+        ),
+        keras_weights="np.array([[{w!r}]]), np.array([[{b!r}]])",
+        torch_loss="0.5 * F.mse_loss(b * torch.sin(w * xb), yb)  # mse_loss has no ½",
+    )
+
+    def equation(self, w: str, b: str, x: str, y: str) -> str:
+        return f"{y} = {b}·sin({w}·{x})"
+
+    def weight_sizes(self, x_size: float, y_size: float) -> Point:
+        return 3 / x_size, 2 * y_size
+
+    def table_start(self, scaled: bool, y_size: float) -> Point:
+        """Not the origin, which is a saddle."""
+        return self.defaults.start[0], -float(f"{y_size:.2g}")
+
+    def steepness(self, y_size: float) -> float:
+        return max(y_size / USUAL_Y_SIZE, 1.0)
+
+    def same_fits(self, w: float, b: float) -> list[Point]:
+        return [(w, b), (-w, -b)]
 
     def predict(self, w: Lanes, b: Lanes, x: Floats) -> Floats:
         return np.asarray(b * np.sin(w * x))
@@ -29,7 +61,8 @@ class Wave(Model):
     def loss(self, w: Lanes, b: Lanes, x: Floats, y: Floats) -> Floats:
         return 0.5 * (self.predict(w, b, x) - y) ** 2
 
-    def gradient(self, w: Lanes, b: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
+    def gradient(self, theta: Lanes, record: tuple[Lanes, ...], maths: Maths) -> tuple[Lanes, Lanes]:
+        w, b = theta
         x, y = record
         angle = w * x
         sine = maths.sin(angle)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from sgdviz.core.means import slices
 from sgdviz.core.optimizers import OPTIMIZERS
-from sgdviz.core.stability import DIVERGENCE_FACTOR
-from sgdviz.export.code import script_parts as parts
+from sgdviz.core.schedules import SCHEDULES
+from sgdviz.core.stability import divergence_limit
+from sgdviz.export.code.script_batches import BATCHES
 from sgdviz.export.work import ExportError, Work
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, RunPlan
@@ -44,17 +45,17 @@ def _code(plan: Plan) -> tuple[str, str]:
     """What stands before and after a table's rows. The functions come first, where they are seen."""
     methods = [run.method for run in plan.runs]
     samplings = dict.fromkeys(_sampling(plan, run) for run in plan.runs)
-    model = parts.MODELS[plan.problem.objective.model.name]
+    model = plan.problem.objective.model.code
     functions = [
         f"def cost(w, b):\n    return {model.cost}",
         f"def gradient(w, b, x, y):\n    {model.gradient}",
-        *(parts.BATCHES[sampling][1] for sampling in samplings),
+        *(BATCHES[sampling][1] for sampling in samplings),
     ]
     if _has_rules(plan):
-        functions += dict.fromkeys(parts.OPTIMIZERS[method.optimizer] for method in methods)
+        functions += dict.fromkeys(OPTIMIZERS[method.optimizer].script for method in methods)
     if _has_schedules(plan):
         for name in dict.fromkeys(method.schedule for method in methods):
-            share = parts.SCHEDULES[name].format(updates="updates", cos="np.cos", pi="np.pi")
+            share = SCHEDULES[name].code.format(updates="updates", maths="np")
             functions.append(f"def {name}(t, updates):\n    return {share}")
     opening = _head(plan, random=bool({"shuffle", "replace"} & set(samplings)))
     data = _TABLE_DATA if plan.problem.columns else _generated_data(plan)
@@ -75,8 +76,7 @@ def _has_schedules(plan: Plan) -> bool:
 
 
 def _head(plan: Plan, random: bool) -> str:
-    best = plan.problem.best_fit
-    limit = DIVERGENCE_FACTOR * (1 + max(map(abs, (*plan.start, *((best.w, best.b) if best else ())))))
+    limit = divergence_limit(plan.problem.objective, plan.start)
     lines = ['"""A race of gradient descents, exported from sgdviz. It needs only NumPy."""', ""]
     lines += ["import numpy as np", ""]
     # Below the second line, where no title can be taken for the declaration of an encoding.
@@ -110,7 +110,7 @@ def _generated_data(plan: Plan) -> list[str]:
     scene, model = plan.scene, plan.problem.objective.model
     assert scene.true is not None
     w, b = scene.true
-    y = parts.MODELS[model.name].generated_y.format(w=w, b=b, noise=scene.noise).replace("+ -", "- ")
+    y = model.code.generated_y.format(w=w, b=b, noise=scene.noise).replace("+ -", "- ")
     lines = [
         f"n = {plan.problem.n:_}",
         f"rng = np.random.default_rng({scene.data_seed})",
@@ -149,7 +149,7 @@ def _race(plan: Plan) -> list[str]:
         "}",
     ]
     best, width = plan.problem.best_fit, max(map(len, [*names, "Run"]))
-    w, b, cost = (best.w, best.b, best.cost) if best else (1, 1, 1)
+    w, b, cost = (*best.weights, best.cost) if best else (1, 1, 1)
     weight = _style(max(abs(w), abs(b)), 3)
     columns = [
         ("Updates", "updates", ","),
@@ -168,7 +168,7 @@ def _race(plan: Plan) -> list[str]:
         f'    print(f"{{row}}{"".join(cells[4:])}{{remark}}")',
     ]
     if plan.problem.scaling:
-        units = "w = {w / deviation:.6g}, b = {b - w * mean / deviation:.6g}"
+        units = "w = {{{}:.6g}}, b = {{{}:.6g}}".format(*plan.problem.objective.model.code.file_units)
         lines.append(f'    print(f"    for x in its own units: {units}")')
     return lines
 
@@ -180,7 +180,7 @@ def _style(size: float, decimals: int) -> str:
 def _call(plan: Plan, run: RunPlan) -> str:
     method, sampling = run.method, _sampling(plan, run)
     size = "" if sampling == "all" else f"{method.batch_size:_}"
-    arguments = [f"{parts.BATCHES[sampling][0]}({size})", f"updates={run.updates:_}", f"lr={method.lr!r}"]
+    arguments = [f"{BATCHES[sampling][0]}({size})", f"updates={run.updates:_}", f"lr={method.lr!r}"]
     if _has_rules(plan):
         constants = (
             repr(getattr(method, name)).strip("()") for name in OPTIMIZERS[method.optimizer].constants

@@ -32,7 +32,7 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
         run = moment.plan.runs[index]
         width = layer_width(layer, len(moment.drawn))
         dot = width + 5 if run.updates <= _MOST_DOTTED_UPDATES else width
-        # A long noisy run inks a solid disc, through which the path below must still show.
+        # A long noisy run draws a solid disc, through which the path below must still show.
         solid = run.updates > _DENSE_UPDATES and 0 < layer < len(moment.drawn) - 1
         stroke = Stroke(theme.runs[run.style], width, dot, opacity * (0.62 if solid else 1))
         if moment.race.tracks[index].diverged_at is not None:
@@ -44,14 +44,14 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
 
 def point_marks(theme: Theme, frame: Frame, moment: Moment) -> list[Mark]:
     """Heads are nested like their lines, so that all show when they coincide."""
-    marks = [symbols.start_mark(theme, frame.at(moment.plan.start))]
-    if best := moment.plan.problem.best_fit:
-        marks.append(symbols.best_fit_mark(theme, frame.at((best.w, best.b))))
+    marks = [symbols.start_mark(theme, frame.at(moment.race.start))]
+    if best := moment.race.plane.best:
+        marks.append(symbols.best_fit_mark(theme, frame.at(best)))
     for layer, index in enumerate([] if moment.asking else moment.drawn):
         standing = moment.standings[index]
         above = len(moment.drawn) - 1 - layer
         radius = 7.5 + above * 2.7 if len(moment.drawn) > 1 else 10
-        marks.append(symbols.head_mark(theme, standing.run.style, frame.at(standing.point), radius))
+        marks.append(symbols.head_mark(theme, standing.run.style, frame.at(moment.point(index)), radius))
     return [mark for mark in marks if mark.box.intersects(frame.box)]
 
 
@@ -60,17 +60,16 @@ def name_marks(
 ) -> tuple[list[Mark], list[Mark]]:
     """The leader lines, and the labels. A run that has left the plot is named where it left."""
     entries: list[tuple[str, str, bool, Label]] = []
-    best = moment.plan.problem.best_fit
     for text, colour, point in (
-        ("start", theme.muted, moment.plan.start),
-        ("best fit", theme.accent, best and (best.w, best.b)),
+        ("start", theme.muted, moment.race.start),
+        ("best fit", theme.accent, moment.race.plane.best),
     ):
         if point and frame.box.contains(spot := frame.at(point)):
             entries.append((text, colour, False, Label(text, spot, symbols.label_width(text), _WORD_GAPS)))
     for index in [] if moment.asking else moment.drawn:
         standing = moment.standings[index]
         text = standing.run.name + (f": {standing.state}" if standing.state else "")
-        spot = nearest_point(frame.box, frame.at(standing.point))
+        spot = nearest_point(frame.box, frame.at(moment.point(index)))
         label = Label(index, spot, symbols.label_width(text, bold=True), _NAME_GAPS)
         entries.append((text, theme.runs[standing.run.style], True, label))
     boxes = placer.place([entry[3] for entry in entries], frame.box.adjusted(4, 4, -4, -4), taken, paths)

@@ -59,11 +59,11 @@ class Camera:
             moment.dragging
             and self.main
             and self._ground == (area, self._region)
-            and not self._buries(plan.start)
+            and not self._buries(race.start)
         ):
             self._state = None
             return False
-        lost = self.main is not None and not region_of(self.main).holds(plan.start)
+        lost = self.main is not None and not region_of(self.main).holds(race.start)
         if self._region is None or (lost and not self.steered and not moment.dragging):
             self._region, self._fitted_early = whole_race(race), not race.complete
         elif self._fitted_early and race.complete:
@@ -82,7 +82,7 @@ class Camera:
         if self._valley is None or not plan.scene.close_up:
             self.close_up = None
             return True
-        vital = self.main.place(np.array([plan.start, self._valley.centre]))
+        vital = self.main.place(np.array([race.start, self._valley.centre]))
         box = clearest_box(self.main, self.paths, vital, self.close_up.box if self.close_up else None)
         frame = frame_of(box, self._valley.filling(box.width(), box.height(), stretch))
         self.close_up = frame if _scale(frame) >= _LEAST_MAGNIFICATION * _scale(self.main) else None

@@ -15,10 +15,10 @@ from sgdviz.drawing.shapes import draw_arrow
 from sgdviz.drawing.theme import Theme
 from sgdviz.race.jobs import Jobs, LatestCall
 from sgdviz.race.moment import Moment
-from sgdviz.race.momentum_update import MomentumUpdate
+from sgdviz.race.plane import Plane
+from sgdviz.race.worked_update import UpdateOfRun, WorkedUpdate, has_velocity
 from sgdviz.stage.landscape.labels import Label, LabelPlacer
 from sgdviz.stage.landscape.symbols import around, label_mark, label_width
-from sgdviz.views.fit.figures.arithmetic import Update
 
 _LENGTH = 0.3
 """Of the longer arrow, as a share of the frame's shorter side."""
@@ -26,38 +26,53 @@ _LENGTH = 0.3
 
 class MomentumArrows:
     def __init__(self, jobs: Jobs, arrived: Callable[[], None]) -> None:
-        self._latest = LatestCall(jobs, "motion", MomentumUpdate.update, self._on_update)
+        self._latest = LatestCall(jobs, "motion", UpdateOfRun.worked, self._on_update)
         self._arrived = arrived
-        self._wanted: MomentumUpdate | None = None
-        self._known: tuple[MomentumUpdate, Update] | None = None
+        self._wanted: UpdateOfRun | None = None
+        self._known: tuple[UpdateOfRun, WorkedUpdate] | None = None
 
     def follow(self, moment: Moment) -> None:
-        self._wanted = MomentumUpdate.at(moment)
+        self._wanted = paused_update(moment)
         if self._wanted is None:
             self._known = None
             self._latest.cancel()
         else:
             self._latest.ask(self._wanted)
 
-    def marks(self, theme: Theme, frame: Frame) -> list[Mark]:
+    def marks(self, theme: Theme, frame: Frame, plane: Plane) -> list[Mark]:
         if self._known is None or self._known[0] != self._wanted:
             return []
-        return _motion_marks(theme, frame, self._known[1])
+        return _motion_marks(theme, frame, plane, self._known[1])
 
-    def _on_update(self, wanted: MomentumUpdate, update: Update) -> None:
+    def _on_update(self, wanted: UpdateOfRun, update: WorkedUpdate) -> None:
         self._known = wanted, update
         self._arrived()
 
 
-def _motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
+def paused_update(moment: Moment) -> UpdateOfRun | None:
+    """The latest of the selected run if that has a velocity, and otherwise of the first run that has.
+
+    None at the end of the race, where an arrow would read as the rest of the path.
+    """
+    plan = moment.plan
+    ended = moment.position >= plan.clock.length
+    paused = moment.drawn if moment.still and not (moment.asking or ended) else []
+    for index in sorted(paused, key=lambda index: index != plan.selected):
+        run, number = plan.runs[index], moment.standings[index].update
+        if number and has_velocity(run):
+            return UpdateOfRun(plan.problem, run, moment.race.tracks[index], number)
+    return None
+
+
+def _motion_marks(theme: Theme, frame: Frame, plane: Plane, update: WorkedUpdate) -> list[Mark]:
     """Both start where the update did and point downhill, as the rule subtracts them.
 
     They share one scale, chosen to be seen: true steps shrink to nothing near the minimum.
     """
-    tail, velocity = frame.at(update.before), update.velocity
+    tail, velocity = frame.at(plane.point(update.before)), update.velocity
     if velocity is None or not frame.box.contains(tail):
         return []
-    steps = [_downhill(frame, vector) for vector in (velocity, update.gradient)]
+    steps = [_downhill(frame, plane.along(vector).tolist()) for vector in (velocity, update.gradient)]
     longer = max(math.hypot(*step) for step in steps)
     if not 0 < longer < math.inf:
         return []
@@ -69,7 +84,7 @@ def _motion_marks(theme: Theme, frame: Frame, update: Update) -> list[Mark]:
         Label(text, tip, label_width(text), (8.0, 20.0, 36.0)) for text, tip in zip(texts, tips, strict=True)
     ]
     shafts = np.concatenate([np.linspace(tail.toTuple(), tip.toTuple(), 20) for tip in tips])
-    heads = [around(spot, 14) for spot in (tail, frame.at(update.after))]
+    heads = [around(spot, 14) for spot in (tail, frame.at(plane.point(update.after)))]
     boxes = LabelPlacer().place(labels, frame.box.adjusted(4, 4, -4, -4), heads, shafts)
     marks = [
         *(_arrow_mark(theme, tail, tip, colour) for tip, colour in zip(tips, colours, strict=True)),

@@ -20,7 +20,7 @@ from sgdviz.drawing.theme import Theme
 from sgdviz.generators import finish, then_result
 from sgdviz.race.contours import COARSE, SHARP, Contours, trace_contours
 from sgdviz.race.jobs import Jobs
-from sgdviz.race.problem import Problem
+from sgdviz.race.plane import Plane
 from sgdviz.race.race import Track
 from sgdviz.race.region import Region
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
@@ -90,7 +90,7 @@ class Pane(MarksItem):
         self._border = border
         self._jobs = jobs
         self._sharpened = sharpened
-        self._aim: tuple[Problem, Frame, Theme, float] | None = None
+        self._aim: tuple[Plane, Frame, Theme, float] | None = None
         self._rings = CachedLayer()
         self._trails: list[Trail] = []
         self._unshown: list[QRectF] = []
@@ -101,8 +101,8 @@ class Pane(MarksItem):
     def ring_label_boxes(self) -> list[QRectF]:
         return [label_box(self.contours, label) for label in self._labels] if self.contours else []
 
-    def aim(self, problem: Problem, frame: Frame, theme: Theme, pixel: float) -> None:
-        before, self._aim = self._aim, (problem, frame, theme, pixel)
+    def aim(self, plane: Plane, frame: Frame, theme: Theme, pixel: float) -> None:
+        before, self._aim = self._aim, (plane, frame, theme, pixel)
         if self._aim == before:
             return
         self.cover(frame.box.adjusted(-self._border, -self._border, self._border, self._border))
@@ -113,9 +113,9 @@ class Pane(MarksItem):
             for trail in self._trails:
                 trail.reframe(frame)
         region = region_of(frame)
-        if before is None or (before[0], region_of(before[1])) != (problem, region):
-            cheap = problem.objective.cost_is_cheap
-            trace = partial(trace_contours, problem, region, self._ring_ratio)
+        if before is None or (before[0], region_of(before[1])) != (plane, region):
+            cheap = plane.objective.cost_is_cheap
+            trace = partial(trace_contours, plane, region, self._ring_ratio)
             self.contours, self._labels = finish(trace(SHARP if cheap else COARSE)), []
             if cheap:
                 self._jobs.cancel(self._job)

@@ -101,8 +101,8 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     def zoom(self, factor: float) -> None:
         """About the best fit if it is in view, since that is where the detail is."""
         if self._moment is not None:
-            best, region = self._moment.plan.problem.best_fit, self._mouse.region
-            centre = (best.w, best.b) if best and region.holds((best.w, best.b)) else region.centre
+            best, region = self._moment.race.plane.best, self._mouse.region
+            centre = best if best and region.holds(best) else region.centre
             self._mouse.scaleBy((factor, factor), QPointF(*centre))
             self._on_range_changed()
 
@@ -130,7 +130,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         if moved:
             self._mouse.cover(main.box, region_of(main))
             self.steered.emit(self.camera.steered)
-        self._mouse.handle = symbols.around(main.at(moment.plan.start), _HANDLE_REACH)
+        self._mouse.handle = symbols.around(main.at(moment.race.start), _HANDLE_REACH)
         if main != before:
             self._placer.forget()
             self._front.set_marks([])
@@ -142,7 +142,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             if frame is None:
                 pane.rest()
             else:
-                pane.aim(problem, frame, theme, pixel)
+                pane.aim(moment.race.plane, frame, theme, pixel)
                 pane.set_drawings(drawings)
         self._annotate_panes(moment, main, close_up)
         self._refine(_FRAME_SLICE_SECONDS, reveal=True)
@@ -163,7 +163,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._labelled = labelled
             self._main.label_rings(self.camera.paths, fixed)
         points = annotations.point_marks(theme, main, moment)
-        overlay = self.overlay(main) or self._arrows.marks(theme, main)
+        overlay = self.overlay(main) or self._arrows.marks(theme, main, moment.race.plane)
         taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
         taken += [mark.box for mark in overlay if mark.repels_labels]
         leaders, names = annotations.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)

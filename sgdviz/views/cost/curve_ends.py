@@ -75,7 +75,7 @@ def _exit(corners: Floats, x: float, top: float) -> float:
 def _value_text(chart: Chart, cost: float, moment: Moment, index: int, latest: int) -> str:
     plan, standing = chart.plan, moment.standings[index]
     measured_here = chart.curves[index].positions[latest] == plan.clock.position_after(
-        standing.run.method, standing.update
+        standing.run.segments, standing.update
     )
     exact = plan.problem.objective.cost_is_cheap or (measured_here and sample_size(plan.problem) is None)
     value = cost - (chart.baseline or 0)

@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from sgdviz.core.data import Floats, Ints
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
 from sgdviz.race.race import Race, Track
+from sgdviz.race.sampled_cost import corrected
 
 MOST_MEASURED = 2_000
 MOST_RECORDS = 20_000
@@ -28,7 +29,7 @@ def clock_range(plan: Plan) -> tuple[float, float]:
     """A log axis has no zero, so it begins a little before the first update."""
     if not plan.timeline.logarithmic:
         return 0.0, plan.clock.length
-    first = min(float(plan.clock.position_after(run.method, 1)) for run in plan.runs)
+    first = min(float(plan.clock.position_after(run.segments, 1)) for run in plan.runs)
     return 0.7 * first, plan.clock.length
 
 
@@ -65,7 +66,7 @@ class Curves:
     """Nothing more comes until more of the race is recorded."""
 
 
-class _Meter:
+class _CostMeter:
     """The cost over all records, or an estimate of it where that would take too long."""
 
     def __init__(self, problem: Problem) -> None:
@@ -77,18 +78,11 @@ class _Meter:
 
     def costs(self, points: Floats) -> Floats:
         problem, best = self._problem, self._problem.best_fit
-        w: Floats = points[:, 0]
-        b: Floats = points[:, 1]
-        if sample_size(problem) is None:
-            return problem.objective.cost(w, b)
-        costs = self._sample.cost(w, b)
-        if best is None:
-            return costs
-        # The sample has a level and a slope of its own at the best fit, which would swamp a small excess.
-        by_w, by_b = self._sample.gradient(best.w, best.b)
-        same_valley = problem.objective.model.convex | (np.abs(w - best.w) * problem.x_size < 0.5)
-        tilt = np.where(same_valley, by_w * (w - best.w) + by_b * (b - best.b), 0)
-        return np.maximum(costs - self._sample.cost(best.w, best.b) - tilt, 0) + best.cost
+        sample = self._sample if sample_size(problem) else problem.objective
+        near = problem.objective.model.convex or (
+            best and np.abs(points[:, 0] - best.weights[0]) * problem.x_size < 0.5
+        )
+        return corrected(sample.cost(points), points, sample, problem.objective, near)
 
 
 class _RunTracer:
@@ -104,8 +98,8 @@ class _RunTracer:
     def behind(self) -> bool:
         return self.traced < self._track.updates
 
-    def advance(self, meter: _Meter) -> None:
-        path = self._track.path
+    def advance(self, meter: _CostMeter) -> None:
+        path = self._track.weights
         first, last = self.traced + 1, len(path) - 1
         if self._plan.problem.objective.cost_is_cheap:
             last = min(last, self.traced + _CHEAP_UPDATES_A_TURN)
@@ -133,12 +127,12 @@ class _RunTracer:
     def curve(self) -> Curve:
         clock, run, track = self._plan.clock, self._run, self._track
         diverged = track.diverged_at is not None
-        reach = float(clock.position_after(run.method, self.traced))
+        reach = float(clock.position_after(run.segments, self.traced))
         if self.traced == run.updates:
             reach = clock.length
         unstable = run.stability_limit is not None and run.method.lr > run.stability_limit
         used = self._counts > 0
-        positions = np.asarray(clock.position_after(run.method, self._updates[used]), dtype=float)
+        positions = np.asarray(clock.position_after(run.segments, self._updates[used]), dtype=float)
         means = self._sums[used] / self._counts[used]
         lasts, lows, highs = self._lasts[used], self._lows[used], self._highs[used]
         return Curve(positions, lasts, means, lows, highs, reach, diverged or unstable)
@@ -174,7 +168,7 @@ class CostTracer:
     def __init__(self, race: Race) -> None:
         self._plan = race.plan
         self.tracks = race.tracks
-        self._meter = _Meter(race.plan.problem)
+        self._meter = _CostMeter(race.plan.problem)
         self._runs = [_RunTracer(race.plan, *run) for run in zip(race.plan.runs, race.tracks, strict=True)]
 
     @property

@@ -35,7 +35,7 @@ def captions(n: int, run: RunPlan, epoch: Epoch) -> tuple[str, str]:
 
 def bar_box(row: QRectF, n: int, run: RunPlan) -> tuple[QRectF, bool]:
     """The bar keeps its place all through a run. Also whether the right caption has room."""
-    last = Epoch.of(n, run.method, run.updates)
+    last = Epoch.of(run.segments, run.updates)
     widest = Epoch(last.number, last.batches, last.batches, 0, 0)
     left, right = (text_width(text, steady=True) + _GAP for text in captions(n, run, widest))
     bar = QRectF(row.left() + 26 + left, row.center().y() - _HEIGHT / 2, row.width() - 26 - left, _HEIGHT)
@@ -47,7 +47,7 @@ def paint_strip(
     painter: QPainter, theme: Theme, row: QRectF, n: int, run: RunPlan, update: int, asking: bool
 ) -> None:
     """When `asking`, it keeps back how many batches make an epoch."""
-    epoch, y = Epoch.of(n, run.method, update), row.center().y()
+    epoch, y = Epoch.of(run.segments, update), row.center().y()
     bar, captioned = bar_box(row, n, run)
     left, right = captions(n, run, epoch)
     draw_marker(painter, theme, run.style, row.left() + 10, y, 8)

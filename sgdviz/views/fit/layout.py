@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
-from sgdviz.core.data import Point
+from sgdviz.core.data import Point, Weights
 from sgdviz.drawing.axes import BOTTOM_MARGIN, Tick, left_margin
 from sgdviz.drawing.frame import Axis, Frame
 from sgdviz.drawing.text import elided
@@ -76,12 +76,12 @@ def _worked_update_size(plan: Plan, area: QRectF) -> QSizeF:
     return worked_update_size([run.method for run in plan.runs], area)
 
 
-def _shown_start(plan: Plan) -> Point | None:
+def _shown_start(plan: Plan) -> Weights | None:
     """The start's line takes room from the data, which is worth it when the first updates are dwelt on."""
     return plan.start if plan.scene.stepwise or plan.scene.enlarged else None
 
 
-def _y_range(scatter: Scatter, start: Point | None) -> Point:
+def _y_range(scatter: Scatter, start: Weights | None) -> Point:
     low, high = (0.0, 1.0) if scatter.problem.objective.model.classifies else scatter.y_range
     if start is None:
         return low, high
@@ -96,7 +96,7 @@ def _padded(values: Point, below: float, above: float) -> Axis:
 
 
 def _make_room(
-    scatter: Scatter, start: Point | None, frame: Frame, size: QSizeF
+    scatter: Scatter, start: Weights | None, frame: Frame, size: QSizeF
 ) -> tuple[Axis, QRectF | None]:
     """Stretch the y axis just enough to empty a corner, and take the corner that needs the least."""
     box, low, high = frame.box, frame.y.low, frame.y.high

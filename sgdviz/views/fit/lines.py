@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from sgdviz.core.data import Floats, Point
-from sgdviz.core.models.line import Line
+from sgdviz.core.data import Floats, Weights
 from sgdviz.drawing.frame import Frame, clip_segments
 from sgdviz.drawing.shapes import draw_arrow, draw_marker, draw_segments, layer_width, segments_of
 from sgdviz.drawing.theme import Theme
@@ -16,7 +15,7 @@ _FEWEST_POINTS, _MOST_POINTS = 40, 400
 
 
 def paint_lines(
-    painter: QPainter, theme: Theme, frame: Frame, scatter: Scatter, runs: list[tuple[int, Point]]
+    painter: QPainter, theme: Theme, frame: Frame, scatter: Scatter, runs: list[tuple[int, Weights]]
 ) -> None:
     """`runs` holds each one's style and weights, from the lowest layer up."""
     box = frame.box.adjusted(0, 4, 0, -4)
@@ -31,12 +30,12 @@ def paint_lines(
             _point_outside(painter, theme, frame, style, layer, above=bool(down[0] < box.top()))
 
 
-def _samples(scatter: Scatter, point: Point) -> Floats:
+def _samples(scatter: Scatter, point: Weights) -> Floats:
     """Enough values of x to follow the curve, which bends once for each unit of w·x."""
     low, high = scatter.x_range
-    if isinstance(scatter.problem.objective.model, Line):
+    if scatter.problem.objective.model.quadratic:
         return np.array([low, high])
-    bends = abs(scatter.problem.in_file_units(*point)[0]) * (high - low)
+    bends = abs(scatter.problem.in_file_units(point)[0]) * (high - low)
     return np.linspace(low, high, int(min(max(_POINTS_PER_RADIAN * bends, _FEWEST_POINTS), _MOST_POINTS)))
 
 

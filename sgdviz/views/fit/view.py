@@ -99,12 +99,12 @@ class FitView(SideView):
             paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
         standings = [moment.standings[index] for index in moment.drawn]
         paint_lines(
-            painter, theme, parts.frame, scatter, [(each.run.style, each.point) for each in standings]
+            painter, theme, parts.frame, scatter, [(each.run.style, each.weights) for each in standings]
         )
         for marked in answer.marked[len(crowds) :]:
             paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
         if answer.order is not None:
-            bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(n, run.method, update)
+            bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(run.segments, update)
             paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
         if answer.update and parts.working and moment.still:
             paint_worked_update(painter, theme, answer.update, parts.working, area)

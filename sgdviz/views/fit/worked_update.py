@@ -9,7 +9,8 @@ from sgdviz.core.method import Method
 from sgdviz.drawing.shapes import draw_marker, draw_plate
 from sgdviz.drawing.text import CENTRE, elided, text_width, write
 from sgdviz.drawing.theme import Theme, faded
-from sgdviz.views.fit.figures.arithmetic import Update, note_count, notes, sums
+from sgdviz.race.worked_update import WorkedUpdate
+from sgdviz.views.fit.figures.arithmetic import note_count, notes, sums
 
 _LINE = 26
 _INSET = 8
@@ -35,7 +36,7 @@ def _magnification(area: QRectF) -> float:
 
 
 def paint_worked_update(
-    painter: QPainter, theme: Theme, update: Update, corner: QRectF, area: QRectF
+    painter: QPainter, theme: Theme, update: WorkedUpdate, corner: QRectF, area: QRectF
 ) -> None:
     scale = _magnification(area)
     painter.save()
@@ -46,7 +47,7 @@ def paint_worked_update(
 
 
 def _paint_lines(
-    painter: QPainter, theme: Theme, update: Update, lines: list[str], corner: QPointF, right: float
+    painter: QPainter, theme: Theme, update: WorkedUpdate, lines: list[str], corner: QPointF, right: float
 ) -> None:
     rows = sums(update)
     widths = [max(text_width(cell, steady=True) for cell in column) for column in zip(*rows, strict=True)]

@@ -33,10 +33,7 @@ def targets(problem: Problem) -> list[Point]:
     """The best fit, if there is one, and its mirror image where that is the same curve, as for a wave."""
     if (best := problem.best_fit) is None:
         return []
-    predict, x = problem.objective.model.predict, np.array([0.3, 1.0])
-    with np.errstate(all="ignore"):
-        same = np.array_equal(predict(best.w, best.b, x), predict(-best.w, -best.b, x))
-    return [(best.w, best.b), (-best.w, -best.b)][: 1 + same]
+    return problem.objective.model.same_fits(*best.weights)
 
 
 def count_close(points: Floats, centres: list[Point], ring: float) -> int:

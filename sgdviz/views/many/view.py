@@ -116,7 +116,7 @@ class ManyView(SideView):
         self._seeds_now, remark = {}, ""
         for run in [] if moment.asking else moment.drawn:
             if isinstance(cloud := self._cloud(run), Cloud):
-                update = plan.clock.updates_by(plan.runs[run].method, moment.position)
+                update = plan.clock.updates_by(plan.runs[run].segments, moment.position)
                 row = -1 if ended else cloud.row_at(update)
                 self._seeds_now[run] = cloud.points[row]
                 if cloud.kept[row] < update <= cloud.kept[-1] and not moment.playing:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.means import slices
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
 from sgdviz.generators import quietly
 from sgdviz.race.plan import Plan, default_lr
 from sgdviz.race.trials import Trial, affordable_seeds, filling_in
@@ -79,7 +79,7 @@ def map_job(trial: Trial) -> Iterator[CostMap | None]:
 
     def stages() -> Iterator[CostMap | None]:
         costs = np.full((len(sizes), len(lrs)), np.nan)
-        best, start_cost = trial.problem.best_fit, trial.problem.objective.cost(*trial.start)
+        best, start_cost = trial.problem.best_fit, trial.problem.objective.cost(trial.start)
         blank = CostMap(sizes, lrs, tuple(seeds), costs.copy(), best.cost if best else 0.0, start_cost)
         yield blank
         for row in sorted(prices, key=prices.__getitem__):
@@ -117,14 +117,16 @@ def batch_sizes(n: int) -> tuple[int, ...]:
 
 def _row_seconds(trial: Trial, seeds: int) -> float:
     objective = trial.problem.objective
-    costing = 0 if objective.cost_is_cheap else objective.n * objective.model.record_seconds
+    costing = 0 if objective.cost_is_cheap else objective.n * objective.record_seconds
     return trial.seconds(seeds, RATES) + RATES * seeds * costing
 
 
 def _costs(objective: Objective, ends: Floats) -> Generator[None, None, Floats]:
-    w, b = ends.reshape(-1, 2).T
-    costs = np.empty(len(w))
-    for part in slices(len(w), len(w) if objective.cost_is_cheap else _LOSSES_PER_TURN // objective.n + 1):
-        costs[part] = objective.cost(w[part], b[part])
+    rows = ends.reshape(-1, objective.size)
+    costs = np.empty(len(rows))
+    for part in slices(
+        len(rows), len(rows) if objective.cost_is_cheap else _LOSSES_PER_TURN // objective.n + 1
+    ):
+        costs[part] = objective.cost(rows[part])
         yield None
     return costs.reshape(ends.shape[:-1])

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Point
+from sgdviz.core.data import Floats
 from sgdviz.core.means import slices
-from sgdviz.core.models.line import Line
 from sgdviz.core.noise import draw_gradients
-from sgdviz.core.objective import Objective
+from sgdviz.core.objectives.objective import Objective
+from sgdviz.core.objectives.two_weights import TwoWeights
 from sgdviz.race.numbers import significant, tidy
 
 TABLE_SIZES = (1, 10, 100, 1_000)
@@ -29,7 +29,7 @@ class GradientPoint:
     """The point at which gradients are drawn. One seed serves every point, so figures change smoothly."""
 
     objective: Objective
-    point: Point
+    point: tuple[float, ...]
     seed: int
 
 
@@ -79,18 +79,17 @@ def fan_job(request: tuple[GradientPoint, int, str]) -> Iterator[Fan | None]:
     n = at.objective.n
     count = min(max(_FAN_RECORDS // size, _FEWEST_ARROWS), ARROWS)
     if size >= n:
-        batches = np.empty((0, 2))
+        batches = np.empty((0, at.objective.size))
     elif sampling == "in-order":
         # From all over the epoch: on sorted data its first batches are all alike.
         firsts = np.unique(np.linspace(0, (n - 1) // size, count).round().astype(int)) * size
-        batches = np.empty((len(firsts), 2))
+        batches = np.empty((len(firsts), at.objective.size))
         for row, first in enumerate(firsts.tolist()):
             batches[row] = yield from _gradient_of(at, range(first, min(first + size, n)))
     else:
         batches = yield from _draw(at, size, count, np.random.default_rng(at.seed), sampling)
-    model = at.objective.model
-    if isinstance(model, Line):
-        full = np.array(model.gradient_from_moments(*at.point, at.objective.moments, np))
+    if isinstance(at.objective, TwoWeights) and (quadratic := at.objective.model.quadratic):
+        full = np.array(quadratic.gradient(at.point, at.objective.moments, np))
     else:
         full = yield from _gradient_of(at, range(n))
     yield Fan(full, batches)
@@ -99,7 +98,7 @@ def fan_job(request: tuple[GradientPoint, int, str]) -> Iterator[Fan | None]:
 def _draw(
     at: GradientPoint, size: int, draws: int, rng: np.random.Generator, sampling: str
 ) -> Generator[None, None, Floats]:
-    gradients = np.empty((draws, 2))
+    gradients = np.empty((draws, at.objective.size))
     for rows in slices(draws, max(1, _RECORDS_PER_TURN // size)):
         count = rows.stop - rows.start
         gradients[rows] = draw_gradients(at.objective, at.point, size, count, rng, sampling)
@@ -108,10 +107,9 @@ def _draw(
 
 
 def _gradient_of(at: GradientPoint, records: range) -> Generator[None, None, Floats]:
-    objective, mean = at.objective, np.zeros(2)
-    x, y = objective.x[records.start : records.stop], objective.y[records.start : records.stop]
-    for part in slices(len(x), _RECORDS_PER_TURN):
-        share = (part.stop - part.start) / len(x)
-        mean += share * np.array(Objective(objective.model.name, x[part], y[part]).gradient(*at.point))
+    objective = at.objective.part(slice(records.start, records.stop))
+    mean = np.zeros(objective.size)
+    for part in slices(objective.n, _RECORDS_PER_TURN):
+        mean += (part.stop - part.start) / objective.n * objective.part(part).gradient(at.point)
         yield None
     return mean

@@ -58,7 +58,7 @@ class NoiseView(SideView):
         if self._moment is not None and self._moment.plan.problem is not plan.problem:
             self.fan = None
         self._moment = moment
-        at = GradientPoint(plan.problem.objective, moment.selected.point, plan.scene.seed)
+        at = GradientPoint(plan.problem.objective, moment.selected.weights, plan.scene.seed)
         self._fan.ask((at, run.method.batch_size, run.method.sampling))
         reading = (plan, int(_READINGS * plan.timeline.share(moment.position))) if moment.playing else None
         if reading is None or reading != self._reading:
@@ -77,7 +77,7 @@ class NoiseView(SideView):
         moment = self._moment
         if moment is None or self.fan is None or moment.asking or not moment.selected.run.visible:
             return []
-        point, style = moment.selected.point, moment.selected.run.style
+        point, style = moment.point(moment.plan.selected), moment.selected.run.style
         return fan_marks(self.theme, frame, point, style, self.fan, still=not moment.playing)
 
     def _on_fan(self, request: tuple[GradientPoint, int, str], fan: Fan) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QScrollArea, QWidget
 
-from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.optimizers import CONSTANTS, OPTIMIZERS
 from sgdviz.drawing.text import font
 from sgdviz.drawing.theme import TEXT, Look
 from sgdviz.lessons.scene import MAX_RUNS, SETTINGS, Scene
@@ -18,7 +18,6 @@ from sgdviz.window.session import Session
 _RUN = ("visible", "lr", "optimizer", "momentum", "betas", "alpha", "sampling", "schedule")
 _RACE = ("start", "seed", "overhead", "parallel")
 _DATA = ("model", "scale", "records", "noise", "true", "x_range", "outliers", "sorted", "data_seed")
-_CONSTANTS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.constants}
 _LEAST_TEXT = 12
 _WIDTH_IN_LETTERS = 19
 
@@ -100,7 +99,7 @@ class SettingsPanel(QScrollArea):
         self._add.setEnabled(len(plan.runs) < MAX_RUNS)
         self._remove.setEnabled(len(plan.runs) > 1)
         self._generate.setEnabled(scene.table is not None)
-        unused = _CONSTANTS - set(OPTIMIZERS[plan.runs[plan.selected].method.optimizer].constants)
+        unused = set(CONSTANTS) - set(OPTIMIZERS[plan.runs[plan.selected].method.optimizer].constants)
         if scene.clock != "time":
             unused |= {"overhead", "parallel"}
         for name, editor in self._editors.items():

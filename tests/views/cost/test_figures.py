@@ -63,7 +63,7 @@ def test_a_costly_model_fills_in_from_a_limited_number_of_updates(monkeypatch):
     race = run_race(Scene(model="logistic", records=5000, batch_size=1, steps=30_000))
     objective, measured = race.plan.problem.objective, []
     cost = objective.cost
-    monkeypatch.setattr(objective, "cost", lambda w, b: measured.append(len(w)) or cost(w, b))
+    monkeypatch.setattr(objective, "cost", lambda theta: measured.append(len(theta)) or cost(theta))
     reaches = [curves.runs[0] for curves in CostTracer(race).trace() if curves]
     curve = reaches[-1]
     assert 0.9 * MOST_MEASURED < sum(measured) <= MOST_MEASURED

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
+from PySide6.QtTest import QTest
 
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.moment import Moment
@@ -39,7 +40,7 @@ def test_equal_time_shows_mini_batch_winning(qtbot):
 def test_a_run_that_has_not_moved_is_flat_as_far_as_the_playhead(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(budget=1000, visible=(True, False, False)), 20)
     gold, frame = coloured(pixels(view), GOLD), view.picture.chart.frame
-    start = race.plan.problem.objective.cost(-1, -1)
+    start = race.plan.problem.objective.cost((-1, -1))
     assert frame.x.log
     assert [at(gold, frame.at((read, start))) for read in (1, 5, 20, 999)] == [True, True, True, False]
     assert not coloured(pixels(view), GREEN).any()
@@ -48,7 +49,7 @@ def test_a_run_that_has_not_moved_is_flat_as_far_as_the_playhead(qtbot):
 def test_the_highest_spike_of_a_long_run_is_drawn(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(batch_size=1, steps=200_000, excess=True))
     problem = race.plan.problem
-    excess = problem.objective.cost(*race.tracks[0].path.T) - problem.best_fit.cost
+    excess = problem.objective.cost(race.tracks[0].path) - problem.best_fit.cost
     update = 1000 + excess[1000:190_000].argmax()
     tip = view.picture.chart.frame.at((update, excess[update]))
     red, green, _ = np.moveaxis(within(pixels(view), QRectF(tip.x() - 2, tip.y(), 5, 3)), 2, 0)
@@ -58,7 +59,7 @@ def test_the_highest_spike_of_a_long_run_is_drawn(qtbot):
 def test_a_diverged_run_leaves_the_axis_to_the_others(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(lr=(2, 0.1, 0.1)))
     axis = view.picture.chart.frame.y
-    assert 0.03 < axis.low < 0.128 < axis.high < 15 * race.plan.problem.objective.cost(-1, -1)
+    assert 0.03 < axis.low < 0.128 < axis.high < 15 * race.plan.problem.objective.cost((-1, -1))
     assert view.picture.heads[0].value == "diverged"
 
 
@@ -71,7 +72,7 @@ def test_a_mildly_unstable_run_stays_on_the_plot(qtbot):
 def test_a_run_that_leaves_by_the_top_is_marked_where_it_left(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(batch_size="all", lr=(0.85, 0.95), start=(0, 4), steps=70))
     frame, head = view.picture.chart.frame, view.picture.heads[1]
-    first_outside = (race.plan.problem.objective.cost(*race.tracks[1].path.T) > frame.y.high).argmax()
+    first_outside = (race.plan.problem.objective.cost(race.tracks[1].path) > frame.y.high).argmax()
     assert frame.across(first_outside - 1) < head.x < frame.across(first_outside) < frame.box.right()
 
 
@@ -110,7 +111,7 @@ def test_curves_follow_a_race_that_is_still_being_recorded(qtbot):
 
 def test_repainting_only_what_changed_leaves_nothing_behind(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(lr=(0.1, 2, 0.1)), 0)
-    qtbot.waitExposed(view)
+    assert QTest.qWaitForWindowExposed(view)
     for position in (3, 40, 41, 100, 20):
         view.display(Moment(race, position, playing=position != 100))
         qtbot.wait(1)

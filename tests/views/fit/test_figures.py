@@ -6,11 +6,12 @@ import pytest
 
 from sgdviz.core.method import Method
 from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.segments import Segments
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.moment import Moment
-from sgdviz.race.momentum_update import MomentumUpdate
 from sgdviz.race.problem import load_problem
+from sgdviz.stage.landscape.momentum_arrows import paused_update
 from sgdviz.tables.columns import Columns
 from sgdviz.views.fit.figures.arithmetic import note_count, notes, sums
 from sgdviz.views.fit.figures.batches import BatchReader, BatchRequest, Epoch
@@ -88,19 +89,20 @@ def test_the_velocity_is_the_decaying_sum_of_the_gradients(optimizer):
     for update, records in enumerate(plain_batches(race, 8), start=1):
         old, gradient = velocity, plain.gradient("line", *race.tracks[0].path[update - 1], *records)
         velocity = 0.6 * old + gradient
-        motion = MomentumUpdate.at(Moment(race, update)).update()
+        motion = paused_update(Moment(race, update)).worked()
         assert motion.velocity == pytest.approx(velocity)
         written = [number(text) for text in re.findall(r"−?\d[\d.]*", " ".join(notes(motion, True)))]
         assert written == pytest.approx([*gradient, 0.6, *old, *velocity], abs=0.006)
 
 
-def test_a_step_lost_to_rounding_claims_no_direction():
-    update = answer_at(run_race(Scene(optimizer="momentum", lr=1e-30)), 3).update
-    assert update.velocity is None
-    assert sums(update)[1][5] == "≈ 0"
+def test_a_step_lost_to_rounding_still_has_its_velocity():
+    race = run_race(Scene(batch_size="all", optimizer="momentum", lr=1e-30))
+    data = race.plan.problem.objective
+    gradient = plain.gradient("line", -1, -1, data.x, data.y)
+    assert answer_at(race, 3).update.velocity == pytest.approx((1 + 0.9 + 0.81) * gradient)
 
 
-def test_only_a_paused_unveiled_run_that_has_moved_is_worked_out():
+def test_only_a_paused_run_that_has_moved_is_worked_out():
     race = run_race(Scene())
     assert [len(each.records) for each in answer_at(race, 5, playing=True).marked] == [50, 1]
     assert answer_at(race, 5, playing=True).update is None
@@ -110,7 +112,7 @@ def test_only_a_paused_unveiled_run_that_has_moved_is_worked_out():
 
 def test_a_momentum_run_has_its_arrows_though_another_is_selected():
     race = run_race(Scene(batch_size="all", optimizer=("sgd", "momentum")))
-    assert (answer_at(race, 4).update.run.name, MomentumUpdate.at(Moment(race, 4)).run.name) == (
+    assert (answer_at(race, 4).update.run.name, paused_update(Moment(race, 4)).run.name) == (
         "Gradient descent",
         "Momentum",
     )
@@ -134,13 +136,13 @@ def test_each_epoch_of_small_data_has_its_own_order():
 
 
 def test_the_last_batch_of_an_epoch_is_smaller():
-    epochs = [Epoch.of(5, Method(2, 0.1), update) for update in range(5)]
+    epochs = [Epoch.of(Segments.of(5, Method(2, 0.1), 9), update) for update in range(5)]
     assert [(each.number, each.batch) for each in epochs] == [(1, 0), (1, 1), (1, 2), (1, 3), (2, 1)]
     assert [5 * (each.end - each.begin) for each in epochs] == pytest.approx([0, 2, 2, 1, 2])
 
 
 def test_epochs_with_replacement_count_records():
-    epoch = Epoch.of(10, Method(4, 0.1, sampling="replace"), 8)
+    epoch = Epoch.of(Segments.of(10, Method(4, 0.1, sampling="replace"), 9), 8)
     assert (epoch.number, epoch.end) == (4, pytest.approx(0.2))
 
 
@@ -161,4 +163,6 @@ def test_scaled_data_and_its_line_are_in_the_files_units():
     problem = finish(load_problem(Scene(table=table)))
     best = problem.best_fit
     assert finish(scatter_of(problem)).dots == pytest.approx(np.column_stack([table.x, table.y]))
-    assert predicted(problem, (best.w, best.b), np.array([0.0, 100])) == pytest.approx([5, 205])
+    assert predicted(problem, (best.weights[0], best.weights[1]), np.array([0.0, 100])) == pytest.approx(
+        [5, 205]
+    )

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import sgdviz
@@ -32,7 +33,7 @@ def test_the_cloud_and_its_count_are_the_seeds_at_the_playhead(qtbot, position, 
     problem, frame = stage.moment.plan.problem, stage.landscape.camera.main
     x, y, best = problem.objective.x, problem.objective.y, problem.best_fit
     ends = [sgdviz.train(x, y, batch_size=1, steps=position, lr=0.5, seed=k).path[-1] for k in range(200)]
-    close = sum((w - best.w) ** 2 + (b - best.b) ** 2 <= 0.25**2 for w, b in ends)
+    close = sum((w - best.weights[0]) ** 2 + (b - best.weights[1]) ** 2 <= 0.25**2 for w, b in ends)
     assert said(stage) == [f"{close} of 200 {words}"]
     green = coloured(pixels(stage.landscape), stage.theme.runs[2], 40)
     spots = [spot for end in ends if frame.box.contains(spot := frame.at(end))]
@@ -41,7 +42,7 @@ def test_the_cloud_and_its_count_are_the_seeds_at_the_playhead(qtbot, position, 
 
 def test_repainting_only_the_rows_that_change_leaves_the_right_picture(qtbot):
     stage = staged(qtbot, Scene(view="many"), 0, size=(1024, 768))
-    qtbot.waitExposed(stage)
+    assert QTest.qWaitForWindowExposed(stage)
     for position in (0, 12, 40, 100):
         stage.display(Moment(stage.moment.race, position))
         QApplication.processEvents()
@@ -53,7 +54,7 @@ def test_the_ring_has_the_scenes_radius(qtbot):
     stage = staged(qtbot, PREDICT_FIRST.changed(ring=0.8), 0)
     best = stage.moment.plan.problem.best_fit
     accent = coloured(pixels(stage.landscape), stage.theme.accent, 30)
-    for w, b in ((best.w - 0.8, best.b), (best.w, best.b - 0.8)):
+    for w, b in ((best.weights[0] - 0.8, best.weights[1]), (best.weights[0], best.weights[1] - 0.8)):
         spot = stage.landscape.camera.main.at((w, b))
         assert accent[int(spot.y()), int(spot.x())]
 

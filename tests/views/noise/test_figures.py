@@ -40,7 +40,7 @@ def test_the_law_holds_at_every_size_even_past_the_number_of_records(records):
 def test_averages_are_written_with_the_same_decimals():
     at = probe_of()
     best = at.objective.best_fit
-    *_, spreads = spreads_job((GradientPoint(at.objective, (best.w, best.b), 0), DRAWS))
+    *_, spreads = spreads_job((GradientPoint(at.objective, (best.weights[0], best.weights[1]), 0), DRAWS))
     assert {len(spreads.written(size)[0].partition(".")[2]) for size in SIZES} == {3}
 
 
@@ -75,5 +75,5 @@ def test_the_full_gradient_is_the_slope_of_the_cost(model):
     at = probe_of(model=model, records=450_001)
     *_, fan = fan_job((at, 1, "shuffle"))
     (w, b), cost, h = POINT, at.objective.cost, 1e-6
-    slopes = (cost(w + h, b) - cost(w - h, b)) / (2 * h), (cost(w, b + h) - cost(w, b - h)) / (2 * h)
+    slopes = (cost([(w + h, b), (w, b + h)]) - cost([(w - h, b), (w, b - h)])) / (2 * h)
     assert fan.full == pytest.approx(slopes, abs=1e-6)

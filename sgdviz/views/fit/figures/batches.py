@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from sgdviz.core.batches import BatchReplay, records_after, updates_per_epoch
+from sgdviz.core.batches import BatchReplay
 from sgdviz.core.data import Floats, Ints
-from sgdviz.core.method import Method
+from sgdviz.core.segments import Segments
 from sgdviz.race.moment import Moment
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
 from sgdviz.race.race import Track
-from sgdviz.views.fit.figures.arithmetic import Update, update_of
+from sgdviz.race.worked_update import UpdateOfRun, WorkedUpdate
 from sgdviz.views.fit.figures.scatter import records_at
 
 MOST_MARKED = 1_000
@@ -35,17 +33,21 @@ class Epoch:
     """The batch's two ends, as shares of the epoch."""
 
     @classmethod
-    def of(cls, n: int, method: Method, update: int) -> "Epoch":
-        batches = updates_per_epoch(n, method)
+    def of(cls, run: Segments, update: int) -> "Epoch":
+        segment = run.at(update)
+        n, size, batches = segment.n, segment.method.batch_size, segment.updates_per_epoch
         if not update:
             return cls(1, 0, batches, 0, 0)
-        before, after = (records_after(n, method, each) for each in (update - 1, update))
+        before, after = (run.records_after(each) for each in (update - 1, update))
         done = (after - 1) // n
-        return cls(done + 1, (update - 1) % batches + 1, batches, max(before / n - done, 0), after / n - done)
+        batch = (update - 1) % batches if segment.method.sampling == "replace" else -(-(before % n) // size)
+        return cls(done + 1, min(batch + 1, batches), batches, max(before / n - done, 0), after / n - done)
 
 
 @dataclass(frozen=True)
 class WantedRun:
+    """A run whose batch at this update is to be marked. If `worked`, the update is written out too."""
+
     run: RunPlan
     track: Track
     update: int
@@ -87,7 +89,7 @@ class BatchRequest:
 
 
 @dataclass(frozen=True, eq=False)
-class Marked:
+class MarkedBatch:
     run: RunPlan
     records: Floats
     """Rows of x and y in the file's units: the whole batch, or an even share of a very large one."""
@@ -96,10 +98,10 @@ class Marked:
 @dataclass(eq=False)
 class CurrentBatches:
     problem: Problem
-    marked: list[Marked] = field(default_factory=list)
+    marked: list[MarkedBatch] = field(default_factory=list)
     order: Floats | None = None
     """On small data, the x of the selected run's records in this epoch's order, as far as the run goes."""
-    update: Update | None = None
+    update: WorkedUpdate | None = None
     """The selected run's."""
 
 
@@ -120,20 +122,22 @@ class BatchReader:
     def answer(self, request: BatchRequest) -> CurrentBatches:
         problem = request.problem
         self._replays = replays = {
-            each.track: self._replays.get(each.track) or BatchReplay(problem.n, each.run.method)
-            for each in request.runs
+            each.track: self._replays.get(each.track) or BatchReplay() for each in request.runs
         }
         answer = CurrentBatches(problem)
         for each in request.runs:
-            method, replay = each.run.method, replays[each.track]
-            batch = replay.batch(each.track.chunk_of(each.update), each.update)
+            checkpoint, replay = each.track.checkpoint(each.update), replays[each.track]
+            method = checkpoint.segment.method
+            batch = replay.batches(checkpoint.segment, checkpoint.draw, each.update).indices
             if batch is not None:
-                marked = Marked(each.run, records_at(problem, batch[:: marking_stride(method.batch_size)]))
+                marked = MarkedBatch(
+                    each.run, records_at(problem, batch[:: marking_stride(method.batch_size)])
+                )
                 answer.marked.append(marked)
                 if each.selected and problem.n <= MOST_LISTED and method.sampling != "replace":
                     answer.order = records_at(problem, _epoch_order(problem.n, each, replay))[:, 0]
             if each.worked:
-                answer.update = update_of(problem, each.run, each.track, each.update, batch)
+                answer.update = UpdateOfRun(problem, each.run, each.track, each.update).worked(replay)
         answer.marked.sort(key=lambda marked: -len(marked.records))
         return answer
 
@@ -146,8 +150,8 @@ def _is_marked_too(plan: Plan, run: RunPlan) -> bool:
 
 
 def _epoch_order(n: int, wanted: WantedRun, replay: BatchReplay) -> Ints:
-    epoch, chunk = Epoch.of(n, wanted.run.method, wanted.update), wanted.track.chunk_of(wanted.update)
-    first = wanted.update - epoch.batch + 1
-    updates = range(first, min(first + epoch.batches, wanted.run.updates + 1))
-    batches = (replay.batch(chunk, update) for update in updates)
-    return np.concatenate([batch for batch in batches if batch is not None])
+    checkpoint = wanted.track.checkpoint(wanted.update)
+    assert checkpoint.draw is not None
+    run, segment, draw = wanted.run.segments, checkpoint.segment, checkpoint.draw
+    first = (run.records_after(wanted.update - 1) - segment.read_whole) // n * n
+    return replay.order(segment, draw)[first - draw.begin : min(first + n, draw.end) - draw.begin]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Ints, Point
+from sgdviz.core.data import Floats, Ints, Point, Weights
 from sgdviz.core.means import slices
 from sgdviz.race.problem import Problem
 
@@ -45,10 +45,10 @@ def records_at(problem: Problem, indices: Ints | slice) -> Floats:
     )
 
 
-def predicted(problem: Problem, point: Point, x: Floats) -> Floats:
+def predicted(problem: Problem, theta: Weights, x: Floats) -> Floats:
     """ŷ at these values of the file's x, for weights as they are trained."""
-    scaling = problem.scaling
-    return problem.objective.model.predict(*point, (x - scaling.mean) / scaling.deviation if scaling else x)
+    scaling, (w, b) = problem.scaling, theta
+    return problem.objective.model.predict(w, b, (x - scaling.mean) / scaling.deviation if scaling else x)
 
 
 def scatter_of(problem: Problem) -> Generator[None, None, Scatter]:

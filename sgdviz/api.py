@@ -1,0 +1,206 @@
+"""What Python users import: `train` and `batch_gradients`."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sgdviz.core.data import MAX_RECORDS, Floats, Ints, Weights
+from sgdviz.core.method import Method
+from sgdviz.core.noise import draw_gradients
+from sgdviz.core.objectives import make_objective
+from sgdviz.core.objectives.objective import Objective
+from sgdviz.core.optimizers import optimizers_meant
+from sgdviz.core.segments import Segments
+from sgdviz.core.training import train_chunks
+from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS
+from sgdviz.lessons.setting_types import ALL, Real, Reals, SettingType, Whole, WholeOrAll
+
+_ANY_NUMBER = Real(-sys.float_info.max, sys.float_info.max)
+_DECAY = Real(0, 1 - 2**-53)
+# Python's arguments may go further than a scene's settings, which have to be drawn.
+_WIDER_TYPES: dict[str, SettingType] = {
+    "batch_size": WholeOrAll(Whole(1, sys.maxsize)),
+    "lr": Real(5e-324, sys.float_info.max),
+    "steps": Whole(0, MAX_STREAMED_STEPS),
+    "draws": Whole(1, MAX_STREAMED_STEPS),
+    "momentum": _DECAY,
+    "alpha": _DECAY,
+    "betas": Reals(("B1", "B2"), _DECAY),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One run's result. Row k of each array belongs to update k, and row 0 to the start."""
+
+    path: Floats
+    """The weights θ, of shape (updates + 1, weights). For a line they are (w₁ … w_d, b)."""
+    diverged_at: int | None
+    """None, or the update at which the run blew up. The path ends just before it."""
+    _objective: Objective = field(repr=False)
+    _segments: Segments = field(repr=False)
+
+    @cached_property
+    def records_read(self) -> Ints:
+        """How many records the updates have read so far."""
+        read: Ints = self._segments.records_after(np.arange(len(self.path)))
+        return read
+
+    @cached_property
+    def cost(self) -> Floats:
+        """The mean loss over all records, whatever the batch."""
+        return np.asarray(self._objective.cost(self.path))
+
+
+def train(
+    x: ArrayLike,
+    y: ArrayLike,
+    batch_size: int | str = 50,
+    steps: int = 100,
+    lr: float = 0.1,
+    seed: Any = 0,
+    start: Weights | None = None,
+    model: str = "line",
+    optimizer: str | None = None,
+    sampling: str = "shuffle",
+    schedule: str = "constant",
+    momentum: float | None = None,
+    betas: Sequence[float] | None = None,
+    alpha: float | None = None,
+) -> Run:
+    """Train a model by gradient descent, mini-batch SGD or SGD, and return its whole path.
+
+    x           The inputs, of shape (n,) or (n, d). They are used as given, not scaled.
+    y           The n targets; 0 or 1 for "logistic".
+    batch_size  Records for each update: "all" is gradient descent, and 1 is SGD.
+    steps, lr   The number of updates, and the learning rate.
+    seed        For the random batches: anything that `numpy.random.default_rng` takes.
+    start       The first weights. By default (-1, -1) for one input, and zeros for several.
+    model       "line", "line-mse", "logistic" or, for one input, "wave".
+    optimizer   "sgd", "momentum", "nesterov", "adagrad", "rmsprop" or "adam". By default "sgd", or
+                "momentum" if `momentum` is given. `momentum`, `betas` and `alpha` are as in torch.optim.
+    sampling    "shuffle", "replace" or "in-order".
+    schedule    "constant", "step", "inverse" or "cosine".
+
+    Bad arguments raise ValueError.
+
+    >>> run = train([0, 1, 2, 3], [1, 3, 5, 7], batch_size="all", steps=500)
+    >>> run.path[-1].round(3).tolist(), int(run.records_read[-1])
+    ([2.0, 1.0], 2000)
+    """
+    objective = _objective(model, x, y)
+    given = {"momentum": momentum, "betas": betas, "alpha": alpha}
+    constants = {name: _checked(name, value) for name, value in given.items() if value is not None}
+    (optimizer,) = optimizers_meant(
+        [] if optimizer is None else [_checked("optimizer", optimizer)], constants
+    )
+    method = Method(
+        _batch_size(batch_size, objective.n),
+        _checked("lr", lr),
+        optimizer,
+        sampling=_checked("sampling", sampling),
+        schedule=_checked("schedule", schedule),
+        **constants,
+    )
+    segments = Segments.of(objective.n, method, _checked("steps", steps))
+    start = _weights("start", start, objective, -1.0 if objective.size == 2 else 0.0)
+    path = np.empty((segments.updates + 1, objective.size))
+    path[0] = start
+    for chunk in train_chunks(objective, segments, start, _generator(seed)):
+        path[chunk.first : chunk.first + len(chunk.points)] = chunk.points
+        if chunk.diverged_at is not None:
+            return Run(path[: chunk.diverged_at].copy(), chunk.diverged_at, objective, segments)
+    return Run(path, None, objective, segments)
+
+
+def batch_gradients(
+    x: ArrayLike,
+    y: ArrayLike,
+    at: Weights | None = None,
+    batch_size: int | str = 10,
+    draws: int = 2000,
+    seed: Any = 0,
+    model: str = "line",
+    sampling: str = "replace",
+) -> Floats:
+    """Draw many batches at one point, and return each one's mean gradient: of shape (draws, weights).
+
+    at        The weights at which the gradients are taken. By default zeros.
+    sampling  "replace" draws each batch with replacement, "shuffle" draws each afresh without, and
+              "in-order" takes consecutive batches, epoch after epoch.
+
+    The other arguments are those of `train`. Bad arguments raise ValueError.
+
+    >>> batch_gradients([0, 1, 2, 3], [1, 3, 5, 7], batch_size=2, draws=2, sampling="in-order").tolist()
+    [[-1.5, -2.0], [-15.5, -6.0]]
+    """
+    objective = _objective(model, x, y)
+    size = _batch_size(batch_size, objective.n)
+    if _checked("sampling", sampling) == "replace":
+        _checked("batch_size", size, Whole(1, MAX_RECORDS))
+    at = _weights("at", at, objective, 0.0)
+    return draw_gradients(objective, at, size, _checked("draws", draws), _generator(seed), sampling)
+
+
+def _checked(name: str, value: object, kind: SettingType | None = None) -> Any:
+    try:
+        return (kind or _WIDER_TYPES.get(name) or SETTINGS[name].kind).check(value)
+    except ValueError as error:
+        raise ValueError(f"{name} {error}") from None
+
+
+def _batch_size(value: object, n: int) -> int:
+    size = _checked("batch_size", value)
+    return n if size == ALL else int(size)
+
+
+def _weights(name: str, value: object, objective: Objective, usual: float) -> tuple[float, ...]:
+    if value is None:
+        return (usual,) * objective.size
+    weights: tuple[float, ...] = _checked(name, value, Reals(("",) * objective.size, _ANY_NUMBER))
+    return weights
+
+
+def _generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"seed must be something that numpy.random.default_rng takes, not {seed!r}"
+        ) from None
+
+
+def _array(name: str, values: ArrayLike) -> Floats:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        # A copy, since a run's cost is computed later and the caller may have changed the array by then.
+        array = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{name} must hold real numbers") from None
+    if array.ndim not in (1, 2) or not array.size or len(array) > MAX_RECORDS:
+        raise ValueError(
+            f"{name} must have a row for each of 1 to {MAX_RECORDS:,} records, not {array.shape}"
+        )
+    if not np.isfinite(array).all():
+        raise ValueError(
+            f"{name} must be finite, and {name}[{np.argwhere(~np.isfinite(array))[0, 0]}] is not"
+        )
+    return array
+
+
+def _objective(model: str, x: ArrayLike, y: ArrayLike) -> Objective:
+    inputs, targets = _array("x", x), _array("y", y)
+    if targets.size != len(targets):
+        raise ValueError(f"y must be one column, not of shape {targets.shape}")
+    if len(inputs) != len(targets):
+        raise ValueError(f"x and y must be equally long, not {len(inputs):,} and {len(targets):,}")
+    objective = make_objective(_checked("model", model), inputs, targets.ravel())
+    if objective.model.classifies and not np.isin(targets, (0, 1)).all():
+        raise ValueError(f"y must be 0 or 1 for the {model} model")
+    return objective
