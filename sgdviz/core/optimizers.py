@@ -36,6 +36,8 @@ class Optimizer:
     """The names of what it remembers for each weight. "v" is drawn as a velocity."""
     stable_below: Callable[[Method], float] | None = None
     """For a rule that is linear in g and its memory: the η × curvature at which it turns unstable."""
+    share_of_plain_lr: float = 1.0
+    """A good η for users' data, as a share of plain SGD's. A velocity adds many steps up."""
     share_of_distance: float | None = None
     """For a rule whose steps are about η long whatever g is: a good η, as a share of the way to go."""
 
@@ -103,6 +105,7 @@ add_optimizer(
         torch="SGD({weights}, lr={lr}, momentum={m.momentum!r})",
         constants=("momentum",),
         memory=("v",),
+        share_of_plain_lr=0.2,
         stable_below=lambda method: 2 * (1 + method.momentum),
     )
 )
@@ -126,6 +129,7 @@ add_optimizer(
         torch="SGD({weights}, lr={lr}, momentum={m.momentum!r}, nesterov={m.has_momentum})",
         constants=("momentum",),
         memory=("v",),
+        share_of_plain_lr=0.2,
         stable_below=lambda method: 2 * (1 + method.momentum) / (1 + 2 * method.momentum),
     )
 )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from datetime import date
 from itertools import pairwise
 
 from PySide6.QtCore import QRectF
@@ -47,9 +48,33 @@ def ticks(axis: Axis, most: int) -> list[Tick]:
     decimals = -math.floor(math.log10(step) + 1e-9)
     largest = max(abs(axis.low), abs(axis.high))
     if 1e-3 <= largest < 1e7:
-        return [Tick(value, tidy(f"{value:,.{max(decimals, 0)}f}")) for value in values]
+        # These could be years, and nobody writes 1,990.
+        comma = "" if axis.low > 1_000 and axis.high < 3_000 else ","
+        return [Tick(value, tidy(f"{value:{comma}.{max(decimals, 0)}f}")) for value in values]
     digits = max(0, math.floor(math.log10(largest)) + decimals)
     return [Tick(value, tidy(f"{value:.{digits}e}") if value else "0") for value in values]
+
+
+def date_ticks(frame: Frame, first: date) -> list[Tick]:
+    """For an x that counts days from the first date: whole years or months, if it spans enough of them."""
+    low, high = (
+        min(max(first.toordinal() + end, 1), date.max.toordinal()) for end in (frame.x.low, frame.x.high)
+    )
+    begin, end = date.fromordinal(math.ceil(low)), date.fromordinal(math.floor(high))
+    most = max(int(frame.box.width() / 170), 2)
+    if high - low > 90:
+        months = range(12 * begin.year + begin.month - (begin.day == 1), 12 * end.year + end.month)
+        steps = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 12_000, 60_000)
+        step = next(step for step in steps if len(months) <= step * most)
+        days = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+        letters = 4 if step >= 12 else 7
+    else:
+        step = math.ceil((high - low) / most)
+        days, letters = (
+            [date.fromordinal(day) for day in range(begin.toordinal(), end.toordinal() + 1, step)],
+            10,
+        )
+    return [Tick((day - first).days, day.isoformat()[:letters]) for day in days]
 
 
 def x_ticks(frame: Frame) -> list[Tick]:

@@ -12,7 +12,6 @@ class Panel(QWidget):
     def __init__(self, look: Look, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.look = look
-        self._owed: list[QRect | None] | None = None
         self._region = QRegion()
         self.dirty = QRectF()
         """The part that is being painted, so that `paint` can skip the rest."""
@@ -36,18 +35,6 @@ class Panel(QWidget):
 
     def spot(self, event: QMouseEvent) -> QPointF:
         return event.position() / self.look.scale
-
-    def hold(self, held: bool) -> None:
-        """While held, repainting is put off."""
-        owed, self._owed = self._owed, (self._owed or []) if held else None
-        for part in [] if held else owed or []:
-            self.update(part)
-
-    def update(self, part: QRect | None = None) -> None:  # type: ignore[override]
-        if self._owed is None:
-            super().update(part or self.rect())
-        else:
-            self._owed.append(part)
 
     def update_part(self, part: QRectF) -> None:
         self.update(self._pixels(part))

@@ -11,7 +11,7 @@ from sgdviz.core.batches import SAMPLINGS
 from sgdviz.core.data import MAX_RECORDS, Point
 from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
-from sgdviz.core.optimizers import OPTIMIZERS
+from sgdviz.core.optimizers import OPTIMIZERS, optimizers_meant
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.lessons.setting_types import (
     BatchSize,
@@ -108,7 +108,7 @@ class Scene:
     lr: tuple[float, ...] | None = _setting(
         None,
         "runs",
-        Real(1e-100, 1e6),
+        Real(1e-100, 1e150),
         "learning rate η (default: 0.1, or what the model and data need)",
         "Its own η",
     )
@@ -201,8 +201,12 @@ class Scene:
         "what the landscape must show (default: the start and the best fit)",
     )
     excess: bool = _setting(False, "picture", Flag(), "Cost shows the excess over the best cost", "Excess")
-    ring: float = _setting(
-        0.25, "picture", Real(1e-12, 1e12), "radius of the target ring in Many runs", "Target ring"
+    ring: float | None = _setting(
+        None,
+        "picture",
+        Real(1e-150, 1e150),
+        "radius of the ring in Many runs (default: 0.25, or from the data)",
+        "Target ring",
     )
     chart: bool = _setting(False, "picture", Flag(), "Many runs charts the share against batch size", "Chart")
     at: float | None = _setting(
@@ -252,6 +256,21 @@ class Scene:
     def each_run(self, name: str) -> tuple[Any, ...]:
         values: tuple[Any, ...] = getattr(self, name)
         return values * self.run_count if len(values) == 1 else values
+
+    def overridden(self, settings: dict[str, Any]) -> "Scene":
+        """A copy with the settings that a user gave on the command line or in Python."""
+        for name in settings:
+            group = SETTINGS[name].group
+            if group == "generated data" and self.table is not None:
+                raise SettingError(SETTINGS[name].key, "shapes generated data, so it cannot go with a table")
+            if group == "table" and not isinstance(self.table, Path):
+                raise SettingError(SETTINGS[name].key, "needs a table as FILE")
+        scene = self.changed(**({"selected": None} if "batch_size" in settings else {}) | settings)
+        named = "optimizer" in settings or self.optimizer != SETTINGS["optimizer"].default
+        try:
+            return scene.changed(optimizer=optimizers_meant(scene.optimizer if named else (), settings))
+        except ValueError as error:
+            raise SettingError(*str(error).split(" ", 1)) from None
 
     def changed(self, **changes: Any) -> "Scene":
         """A copy with these settings. Setting one clock unsets the others."""

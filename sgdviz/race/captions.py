@@ -1,9 +1,10 @@
 """What the landscape must say in words, so that nothing about the data or the axes goes unsaid."""
 
 from sgdviz.race.contours import sample_size
-from sgdviz.race.numbers import counted, fixed, short
+from sgdviz.race.numbers import counted, short
 from sgdviz.race.problem import Problem
 from sgdviz.race.region import axis_stretch
+from sgdviz.user_text import isolated
 
 
 def axis_titles(problem: Problem) -> tuple[str, str]:
@@ -17,7 +18,9 @@ def data_notes(problem: Problem) -> list[str]:
     result = []
     if problem.columns:
         skipped = f", {counted(problem.skipped, 'row')} skipped" if problem.skipped else ""
-        result.append(f"{problem.columns.name or 'Table'}: {counted(problem.n, 'record')}{skipped}.")
+        result.append(
+            f"{isolated(problem.columns.name) or 'Table'}: {counted(problem.n, 'record')}{skipped}."
+        )
         result += problem.columns.assumptions
     if (best := problem.best_fit) is None:
         result.append("The classes can be separated perfectly, so there is no best fit.")
@@ -38,4 +41,4 @@ def landscape_notes(problem: Problem) -> list[str]:
 def readout(problem: Problem, w: float, b: float, sample: int) -> str:
     objective = problem.objective if problem.objective.cost_is_cheap else problem.objective.sample(sample)
     rough = "" if objective is problem.objective else "≈ "
-    return f"w {short(w, 4)}    b {short(b, 4)}    cost {rough}{fixed(objective.cost((w, b)), 4)}"
+    return f"w {short(w, 4)}    b {short(b, 4)}    cost {rough}{problem.figure(objective.cost((w, b)), 4)}"

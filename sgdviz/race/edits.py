@@ -5,12 +5,13 @@ from typing import Any
 from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene, later_seed
 from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
+from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring
 from sgdviz.race.numbers import round_down
-from sgdviz.race.plan import default_batch_sizes, default_lr, methods_of
+from sgdviz.race.plan import Plan, methods_of
 from sgdviz.race.problem import Problem
 
 _FIRST_TIME = 200
-_SUITED_TO_THE_DATA = ("lr", "start", "bounds")
+_SUITED_TO_THE_DATA = ("lr", "start", "bounds", "ring")
 
 
 def selected_run(scene: Scene) -> int:
@@ -34,6 +35,14 @@ def with_lr(scene: Scene, lr: float) -> Scene:
     if len(set(scene.each_run("lr"))) == 1:
         return scene.changed(batch_size=scene.each_run("batch_size"), lr=lr)
     return with_run_value(scene, selected_run(scene), "lr", lr)
+
+
+def with_optimizer(plan: Plan, optimizer: str) -> Scene:
+    """For the selected run. An η that was the default becomes the new optimizer's."""
+    method = plan.runs[plan.selected].method
+    scene = with_run_value(plan.scene, plan.selected, "optimizer", optimizer)
+    old, new = (default_lr(plan.problem, each) for each in (method.optimizer, optimizer))
+    return with_run_value(scene, plan.selected, "lr", new) if method.lr == old != new else scene
 
 
 def with_clock(scene: Scene, clock: str, n: int) -> Scene:
@@ -95,7 +104,8 @@ def _with_runs(scene: Scene, runs: list[int], selected: int, shown: bool = False
 
 def with_data_setting(scene: Scene, old: Problem, name: str, value: object) -> Scene:
     """What only suited the old data, model or units is left to the new ones."""
-    usual = {"batch_size": default_batch_sizes(old.n), "lr": (default_lr(old),)}
+    lrs = tuple(default_lr(old, optimizer) for optimizer in scene.optimizer)
+    usual = {"batch_size": default_batch_sizes(old.n), "lr": lrs, "ring": default_ring(old)}
     reset: dict[str, Any] = {each: None for each, default in usual.items() if getattr(scene, each) == default}
     if name in ("model", "scale"):
         reset |= {"batch_size": scene.batch_size and scene.each_run("batch_size")} | dict.fromkeys(

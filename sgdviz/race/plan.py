@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass, fields
 
-from sgdviz.core.data import Point
 from sgdviz.core.method import Method
 from sgdviz.core.segments import Segments
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import estimate_seconds
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
-from sgdviz.lessons.setting_types import ALL, BatchSize
+from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
+from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring, default_start
 from sgdviz.race.names import MINI_BATCH, families, names, styles
-from sgdviz.race.numbers import round_down
 from sgdviz.race.problem import Problem
 from sgdviz.race.timeline import Timeline
-
-# Each model's own learning rate suits data about this stiff.
-_USUAL_STIFFNESS = 5
 
 
 @dataclass(frozen=True)
@@ -63,6 +59,11 @@ class Plan:
     def training_of(self, run: int) -> tuple[object, ...]:
         """All that one run's path depends on."""
         return self.problem, self.start, self.scene.seed, self.runs[run].segments
+
+    @property
+    def ring(self) -> float:
+        assert self.scene.ring is not None
+        return self.scene.ring
 
     @property
     def stops_at(self) -> float:
@@ -122,7 +123,8 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
     n = problem.n
     defaults = {
         "batch_size": default_batch_sizes(n),
-        "lr": default_lr(problem),
+        "lr": [default_lr(problem, optimizer) for optimizer in scene.optimizer],
+        "ring": default_ring(problem),
         "start": default_start(problem),
         scene.clock: model.defaults.steps,
     }
@@ -135,24 +137,6 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
         found = families(methods_of(scene, n), n)
         scene = scene.changed(selected=found.index(MINI_BATCH) + 1 if MINI_BATCH in found else 1)
     return scene
-
-
-def default_batch_sizes(n: int) -> tuple[BatchSize, ...]:
-    return ALL, 50 if n >= 100 else max(2, n // 4), 1
-
-
-def default_start(problem: Problem) -> Point:
-    model = problem.objective.model
-    return (
-        model.table_start(bool(problem.scaling), problem.y_size) if problem.columns else model.defaults.start
-    )
-
-
-def default_lr(problem: Problem) -> float:
-    usual = problem.objective.model.defaults.lr
-    if not problem.needs_scaling:
-        return usual
-    return max(round_down(usual * _USUAL_STIFFNESS / problem.stiffness, 1), 1e-100)
 
 
 def methods_of(scene: Scene, n: int) -> list[Method]:

@@ -16,12 +16,14 @@ from sgdviz.core.objectives.objective import BestFit, Objective
 from sgdviz.generators import in_thread
 from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
 from sgdviz.lessons.table_source import read_table
-from sgdviz.race.numbers import short
+from sgdviz.race.numbers import fixed, short, significant
 from sgdviz.race.plane import Plane
 from sgdviz.tables.columns import Columns
+from sgdviz.user_text import isolated
 
 # Each model's own learning rate works on data up to this stiff.
 _STIFFNESS_LIMIT = 8
+_USUAL_WEIGHTS = 0.3, 30
 _MOST_RECORDS_IN_ONE_TURN = 200_000
 _MODEL_DEFAULTS = ("records", "noise", "true", "x_range")
 DATA_SETTINGS = (
@@ -51,24 +53,55 @@ class Problem:
         return self.objective.n
 
     @cached_property
+    def small_sample(self) -> Objective:
+        return self.objective.sample(2_000)
+
+    @cached_property
     def plane(self) -> Plane:
         return Plane.of_two_weights(self.objective)
 
     @property
     def x_name(self) -> str:
-        return self.columns.x_name if self.columns else "x"
+        return isolated(self.columns.x_name) if self.columns else "x"
 
     @property
     def y_name(self) -> str:
-        return self.columns.y_name if self.columns else "y"
+        return isolated(self.columns.y_name) if self.columns else "y"
 
     @property
     def skipped(self) -> int:
         return self.columns.skipped if self.columns else 0
 
     @property
+    def stiff(self) -> bool:
+        """Whether the model's own learning rate would be too large."""
+        return self.stiffness > _STIFFNESS_LIMIT and (self.scaling is None or self._steepness > 1)
+
+    @property
     def needs_scaling(self) -> bool:
-        return self.scaling is None and self.stiffness > _STIFFNESS_LIMIT
+        return self.scaling is None and self.stiff
+
+    @property
+    def _steepness(self) -> float:
+        return self.objective.model.steepness(self.y_size) if self.columns else 1.0
+
+    @property
+    def weight_size(self) -> float:
+        """About how far the weight that matters most has to travel."""
+        return min(self.objective.model.weight_sizes(self.x_size, self.y_size))
+
+    @property
+    def usual_sizes(self) -> bool:
+        """Whether the data is generated, and of about the size that the model's own defaults suit."""
+        return self.columns is None and _USUAL_WEIGHTS[0] <= self.weight_size <= _USUAL_WEIGHTS[1]
+
+    def figure(self, value: float, decimals: int) -> str:
+        """A weight, a cost or a length. Fixed decimals would show nothing of small ones."""
+        return (
+            significant(value, 4)
+            if value and self.weight_size < _USUAL_WEIGHTS[0]
+            else fixed(value, decimals)
+        )
 
     def shares_axes_with(self, other: "Problem") -> bool:
         """Whether w and b mean the same in both."""
@@ -86,10 +119,21 @@ class Problem:
         return self.objective.model.in_file_units(w, b, self.scaling) if self.scaling else (w, b)
 
     def equation(self, theta: Weights) -> str:
-        """The model with these weights, in the file's own units and names."""
-        model, (w, b) = self.objective.model, self.in_file_units(theta)
-        y = f"{self.y_name} = {self.classes[1] if self.classes else 1}" if model.classifies else self.y_name
-        return model.equation(short(w, 4), short(b, 4), self.x_name, y)
+        """The model in the file's own units and names, with enough digits to give the same fit.
+
+        Where x is far from zero, w·x and b nearly cancel, and a few digits of each say nothing.
+        """
+        model, exact, sample = self.objective.model, self.in_file_units(theta), self.small_sample
+        x = sample.x * self.scaling.deviation + self.scaling.mean if self.scaling else sample.x
+        allowed = 5e-4 * (float(sample.y.std()) or self.y_size)
+        for digits in range(4, 18):
+            texts = [short(weight, digits) for weight in exact]
+            w, b = (float(text.replace(",", "").replace("−", "-")) for text in texts)
+            if np.abs(model.predict(w, b, x) - model.predict(*exact, x)).max() <= allowed:
+                break
+        label = isolated(self.classes[1]) if self.classes else 1
+        y = f"{self.y_name} = {label}" if model.classifies else self.y_name
+        return model.equation(texts[0], texts[1], self.x_name, y)
 
 
 def load_problem(scene: Scene) -> Generator[float, None, Problem]:
@@ -126,6 +170,8 @@ def _build(scene: Scene, columns: Columns | None, settings: dict[str, Any]) -> P
     squares = sample.x**2
     x_size = float(np.sqrt(squares.mean())) or 1.0
     y_size = float(np.sqrt(np.mean(sample.y**2))) or 1.0
+    if columns:
+        squares = np.minimum(np.sqrt(squares) * model.steepness(y_size), 1e150) ** 2
     stiffness = float(np.average(1 + squares, weights=(1 + squares) / (1 + squares.max())))
     return Problem(objective, best_fit, scaling, columns, classes, x_size, y_size, stiffness, settings)
 

@@ -49,9 +49,8 @@ class Region:
 
 def axis_stretch(problem: Problem) -> float:
     """1 for axes of equal scale. With x far from unit size the valley would be a hairline on those."""
-    if not problem.objective.model.centres:
-        return 1.0
-    size = problem.x_size
+    w_size, b_size = problem.objective.model.weight_sizes(problem.x_size, problem.y_size)
+    size = b_size / w_size
     return 1.0 if 1 / _UNEQUAL_BEYOND <= size <= _UNEQUAL_BEYOND else size
 
 
@@ -77,7 +76,7 @@ def whole_race(race: Race) -> Region:
 
 
 def valley_bottom(race: Race) -> Region | None:
-    """The best fit, and the later part of each path that settles near it."""
+    """The best fit, and the later part of each path that settles near it. None if no path does."""
     plan = race.plan
     if (best := plan.problem.best_fit) is None:
         return None
@@ -85,8 +84,11 @@ def valley_bottom(race: Race) -> Region | None:
     goal = np.array(race.plane.best) * units
     reach = max(math.dist(np.array(race.start) * units, goal), math.sqrt(best.cost)) or 1.0
     tails = healthy_points(race, 0.25)[1:] * units
-    tails = np.concatenate([tails[np.hypot(*(tails - goal).T) <= 0.13 * reach], [goal]])
-    margin = max(0.12 * float(np.ptp(tails, axis=0).max()), 0.004 * reach) if len(tails) > 1 else 0.08 * reach
+    tails = tails[np.hypot(*(tails - goal).T) <= 0.13 * reach]
+    if not len(tails):
+        return None
+    tails = np.vstack([tails, goal])
+    margin = max(0.12 * float(np.ptp(tails, axis=0).max()), 0.004 * reach)
     return Region.around(np.concatenate([tails - margin, tails + margin]) / units)
 
 

@@ -5,7 +5,6 @@ import math
 
 from sgdviz.core.data import Weights
 from sgdviz.race.captions import data_notes
-from sgdviz.race.numbers import fixed
 from sgdviz.race.standings import Standing
 
 _HEADINGS = ("Run", "Batch", "Records read", "Updates", "Epochs", "w", "b", "Cost", "Path length")
@@ -19,7 +18,7 @@ def as_text(standings: list[Standing]) -> str:
             each.run.name,
             f"{each.run.method.batch_size:,}",
             f"{each.records_read:,}",
-            *each.figures(fixed(each.cost(), 4)),
+            *each.figures(problem.figure(each.cost(), 4)),
         )
         for each in standings
     ]
@@ -28,7 +27,8 @@ def as_text(standings: list[Standing]) -> str:
     lines.append("")
     if best := problem.best_fit:
         w, b = best.weights
-        lines.append(f"Best fit: w {fixed(w, 3)}, b {fixed(b, 3)}, cost {fixed(best.cost, 4)}.")
+        figure = problem.figure
+        lines.append(f"Best fit: w {figure(w, 3)}, b {figure(b, 3)}, cost {figure(best.cost, 4)}.")
     if problem.scaling:
         lines.append(f"{problem.x_name} is standardised, and w and b above are in those units.")
     lines += data_notes(problem)

@@ -1,9 +1,12 @@
 """Costs from a sample of the records, where a pass over all of them would take too long."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from sgdviz.core.data import Floats
+from sgdviz.core.data import Floats, Weights
 from sgdviz.core.objectives.objective import Objective
+from sgdviz.race.problem import Problem
 
 
 def corrected(
@@ -17,3 +20,15 @@ def corrected(
         return costs
     tilt = np.where(np.asarray(near), (theta - best.weights) @ sample.gradient(best.weights), 0)
     return np.asarray(np.maximum(costs - sample.cost(best.weights) - tilt, 0) + best.cost)
+
+
+def sampled_costs(problem: Problem, sample: Objective, weights: Floats) -> Floats:
+    """At each row of weights."""
+    best = problem.best_fit
+    near = sample.model.convex or (best and np.abs(weights[:, 0] - best.weights[0]) * problem.x_size < 0.5)
+    return corrected(sample.cost(weights), weights, sample, problem.objective, near)
+
+
+def rough_costs(problem: Problem, weights: Sequence[Weights]) -> list[float]:
+    """Quick enough for every frame."""
+    return list(sampled_costs(problem, problem.small_sample, np.array(weights)))

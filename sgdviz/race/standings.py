@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from sgdviz.core.method import Method
-from sgdviz.race.numbers import fixed, round_down, short
+from sgdviz.race.numbers import round_down, short
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.race import Race
 from sgdviz.race.stream import race_chunks
@@ -47,9 +47,9 @@ class Standing:
 
     def figures(self, cost: str) -> list[str]:
         """Update, epoch, w, b, cost and path length, as the scoreboard writes them."""
-        w, b = self.weights
+        (w, b), figure = self.weights, self.plan.problem.figure
         epoch = f"{self.epoch:,.{2 if self.epoch < 10_000 else 0}f}"
-        return [f"{self.update:,}", epoch, fixed(w, 3), fixed(b, 3), cost, fixed(self.path_length, 2)]
+        return [f"{self.update:,}", epoch, figure(w, 3), figure(b, 3), cost, figure(self.path_length, 2)]
 
     def batch_filled(self, position: float) -> float:
         """The share of its next update's price that has gone by at this position."""

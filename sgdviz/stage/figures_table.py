@@ -14,8 +14,9 @@ from sgdviz.drawing.text import RIGHT, text_width, write
 from sgdviz.drawing.theme import Look
 from sgdviz.race.jobs import Jobs, LatestCall
 from sgdviz.race.moment import Moment
-from sgdviz.race.numbers import fixed
+from sgdviz.race.numbers import significant
 from sgdviz.race.plan import Plan
+from sgdviz.race.sampled_cost import rough_costs
 from sgdviz.race.standings import Standing
 
 _ROW = 28
@@ -55,7 +56,7 @@ class FiguresTable(Panel):
         if objective.cost_is_cheap or objective.n <= _MOST_RECORDS_AT_ONCE:
             self._costs = points, _costs_at(points)
             self._latest.cancel()
-        else:
+        elif not moment.playing:
             self._latest.ask(points)
         self._fill_rows()
 
@@ -66,12 +67,12 @@ class FiguresTable(Panel):
     def _fill_rows(self) -> None:
         assert self._moment is not None
         standings = self._moment.standings
-        costs = ["…"] * len(standings)
-        if self._costs and self._costs[0][0] is self._moment.plan.problem.objective:
-            # During play a cost that takes a pass over the data may trail its row by a few frames.
-            for index, (point, cost) in enumerate(zip(self._costs[0][1], self._costs[1], strict=True)):
-                if index < len(standings) and (self._moment.playing or point == standings[index].weights):
-                    costs[index] = fixed(cost, 4)
+        problem, weights = self._moment.plan.problem, tuple(each.weights for each in standings)
+        if self._costs and self._costs[0] == (problem.objective, weights):
+            costs = [problem.figure(cost, 4) for cost in self._costs[1]]
+        else:
+            # An exact cost takes a pass over the data, and would come a few frames after the rest of its row.
+            costs = [f"≈ {significant(cost, 3)}" for cost in rough_costs(problem, weights)]
         rows = [each.figures(cost) for each, cost in zip(standings, costs, strict=True)]
         styles = [each.run.style for each in standings]
         if styles != self._styles:

@@ -8,6 +8,7 @@ from sgdviz.drawing.text import elided, text_width, wrapped, write
 from sgdviz.drawing.theme import LARGE_TEXT, TITLE_TEXT, Look
 from sgdviz.lessons.scene import Scene
 from sgdviz.tables.columns import Columns
+from sgdviz.user_text import isolated
 
 _TITLE_ROW = 78
 _LINE = 31
@@ -91,5 +92,5 @@ def _balanced(text: str, room: float, bold: bool) -> list[str]:
 
 def _plain_title(scene: Scene) -> str:
     if isinstance(scene.table, Columns):
-        return f"{scene.table.y_name} against {scene.table.x_name}"
+        return f"{isolated(scene.table.y_name)} against {isolated(scene.table.x_name)}"
     return "Gradient descent"

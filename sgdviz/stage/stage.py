@@ -46,7 +46,7 @@ class Stage(Panel):
         self._navigation: QWidget | None = None
         self._cards: list[QRectF] = []
         self._shape: object = None
-        self._held = self._views_turn = False
+        self._held = False
         self.counters.edited.connect(self.edited)
 
     @property
@@ -101,8 +101,7 @@ class Stage(Panel):
         if self.moment is not None and not self._held:
             self.display(self.moment)
 
-    def display(self, moment: Moment, hurried: bool = False) -> None:
-        """When `hurried`, another frame is about to follow, and the side view and the details take turns."""
+    def display(self, moment: Moment) -> None:
         self.moment = moment
         scene = moment.plan.scene
         view = self._open(scene.view)
@@ -110,21 +109,11 @@ class Stage(Panel):
         if self.header.set_scene(scene) or shape != self._shape:
             self._shape = shape
             self._lay_out(view, scene.enlarged, len(moment.plan.runs))
-        self._views_turn = not self._views_turn
-        view.hold(hurried and not self._views_turn)
         view.display(moment)
         self.landscape.display(moment)
         if not scene.enlarged:
             self.counters.display(moment)
-            if not (hurried and self._views_turn):
-                self.details.display(moment)
-
-    def catch_up(self) -> None:
-        """After a hurried frame that no other followed."""
-        if self.moment and self.view:
-            self.view.hold(False)
-            if not self.moment.plan.scene.enlarged:
-                self.details.display(self.moment)
+            self.details.display(moment)
 
     def _open(self, name: str) -> SideView:
         if name not in self._views:

@@ -12,7 +12,7 @@ from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.standings import standings_at
-from sgdviz.views.many.figures import count_close, targets
+from sgdviz.views.many.figures import Target
 from tests.race.races import run_race
 
 SCENES = dict(enumerate(built_in_lesson().scenes, 1))
@@ -41,7 +41,7 @@ def ends_of_200_seeds(plan, run):
 
 
 def ending_close(plan, run):
-    return count_close(ends_of_200_seeds(plan, run), targets(plan.problem), plan.scene.ring)
+    return Target.of(plan).count(ends_of_200_seeds(plan, run))
 
 
 def excess(standing):

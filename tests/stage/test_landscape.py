@@ -144,7 +144,7 @@ def test_a_name_goes_further_off_rather_than_run_its_leader_under_another(qapp):
 
 @pytest.mark.parametrize("start", [(-1, -1), (-1, 4), (7, -1), (6, 5), (3, -4)])
 def test_the_close_up_keeps_clear_of_the_paths(qtbot, start):
-    stage = staged(qtbot, Scene(start=start))
+    stage = staged(qtbot, Scene(start=start, steps=300))
     camera = stage.landscape.camera
     assert region_of(camera.close_up).holds((3.051, 1.911))
     for track in stage.moment.race.tracks:

@@ -60,7 +60,7 @@ def pytorch_lines(plan: Plan) -> str:
         f"from torch.utils.data import DataLoader, {sampler}TensorDataset",
         "",
         *_about_data(plan, "tensors"),
-        "data = TensorDataset(x, y)",
+        "data = TensorDataset(x.flatten(), y.flatten())",
         *_about_batches(plan, run, "PyTorch"),
     ]
     if sampling == "replace":

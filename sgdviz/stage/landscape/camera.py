@@ -30,7 +30,8 @@ class Camera:
         self._valley: Region | None = None
         self._subject: object = None
         self._state: object = None
-        self._ground: object = None
+        self._fitted_to: object = None
+        self._laid_out: object = None
         self._fitted_early = False
 
     @property
@@ -55,10 +56,13 @@ class Camera:
             self.refit()
         if self._state == (race, race.complete, moment.dragging, area, self._region):
             return False
+        # In play the layout holds still, though more of the race is computed. It catches up at the next rest.
+        if moment.playing and self._laid_out == (race, area, self._region):
+            return False
         if (
             moment.dragging
             and self.main
-            and self._ground == (area, self._region)
+            and self._fitted_to == (area, self._region)
             and not self._buries(race.start)
         ):
             self._state = None
@@ -72,7 +76,7 @@ class Camera:
                 self._region = whole
         self._state = race, race.complete, moment.dragging, area, self._region
 
-        self._ground = area, self._region
+        self._fitted_to, self._laid_out = (area, self._region), (race, area, self._region)
         stretch = axis_stretch(plan.problem)
         self.main = self._main_frame(area, self._region, stretch)
         self.paths = _filled_in(self.main.place(healthy_points(race, 0)))

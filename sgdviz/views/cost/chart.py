@@ -13,7 +13,6 @@ from sgdviz.drawing.frame import Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import draw_segments, layer_width, pen, polygon, segments_of
 from sgdviz.drawing.text import elided, write
 from sgdviz.drawing.theme import Theme, faded
-from sgdviz.race.numbers import fixed
 from sgdviz.race.plan import Plan
 from sgdviz.views.cost.figures import MOST_MEASURED, Curve, Curves, clock_range, sample_size, skips_updates
 
@@ -139,7 +138,13 @@ def paint_backdrop(painter: QPainter, theme: Theme, chart: Chart) -> None:
         painter.setPen(pen(theme.accent, 2, dashed=True))
         painter.drawLine(QLineF(box.left(), level, box.right(), level))
         if box.bottom() - level > _BEST_LABEL - 4:
-            write(painter, f"best {fixed(best.cost, 4)}", box.left() + 8, level + 16, theme.accent)
+            write(
+                painter,
+                f"best {chart.plan.problem.figure(best.cost, 4)}",
+                box.left() + 8,
+                level + 16,
+                theme.accent,
+            )
 
 
 def paint_curves(painter: QPainter, theme: Theme, chart: Chart, right: float) -> None:

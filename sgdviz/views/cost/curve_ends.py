@@ -11,7 +11,7 @@ from sgdviz.drawing.shapes import draw_marker, pen
 from sgdviz.drawing.text import elided, text_box, text_width, write
 from sgdviz.drawing.theme import Theme
 from sgdviz.race.moment import Moment
-from sgdviz.race.numbers import fixed, short
+from sgdviz.race.numbers import short
 from sgdviz.race.plan import Plan
 from sgdviz.views.cost.chart import Chart
 from sgdviz.views.cost.figures import sample_size
@@ -81,7 +81,7 @@ def _value_text(chart: Chart, cost: float, moment: Moment, index: int, latest: i
     value = cost - (chart.baseline or 0)
     if chart.baseline is not None and value <= _ROUNDING * cost:
         return "≈ 0"
-    text = fixed(value, 4) if chart.baseline is None or value >= 1e6 else short(value, 3)
+    text = plan.problem.figure(value, 4) if chart.baseline is None or value >= 1e6 else short(value, 3)
     return text if exact else f"≈ {text}"
 
 

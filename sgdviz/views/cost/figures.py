@@ -12,7 +12,7 @@ from sgdviz.core.objectives.objective import Objective
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
 from sgdviz.race.race import Race, Track
-from sgdviz.race.sampled_cost import corrected
+from sgdviz.race.sampled_cost import sampled_costs
 
 MOST_MEASURED = 2_000
 MOST_RECORDS = 20_000
@@ -77,12 +77,8 @@ class _CostMeter:
         return self._problem.objective.sample(MOST_RECORDS)
 
     def costs(self, points: Floats) -> Floats:
-        problem, best = self._problem, self._problem.best_fit
-        sample = self._sample if sample_size(problem) else problem.objective
-        near = problem.objective.model.convex or (
-            best and np.abs(points[:, 0] - best.weights[0]) * problem.x_size < 0.5
-        )
-        return corrected(sample.cost(points), points, sample, problem.objective, near)
+        problem = self._problem
+        return sampled_costs(problem, self._sample if sample_size(problem) else problem.objective, points)
 
 
 class _RunTracer:

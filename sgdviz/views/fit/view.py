@@ -3,7 +3,7 @@
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.drawing.axes import draw_axis_lines, paint_axes
+from sgdviz.drawing.axes import date_ticks, draw_axis_lines, paint_axes
 from sgdviz.drawing.canvas import CachedLayer
 from sgdviz.drawing.text import CENTRE, write
 from sgdviz.drawing.theme import Look
@@ -111,7 +111,11 @@ class FitView(SideView):
 
     def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, style: int | None) -> None:
         theme, problem, box = self.theme, scatter.problem, parts.frame.box
-        paint_axes(painter, theme, parts.frame, self.area, parts.x_title, problem.y_name, None, parts.y_ticks)
+        first_date = problem.columns.first_date if problem.columns else None
+        dates = date_ticks(parts.frame, first_date) if first_date else None
+        paint_axes(
+            painter, theme, parts.frame, self.area, parts.x_title, problem.y_name, dates, parts.y_ticks
+        )
         if not (parts.x_title or problem.columns):
             write(painter, problem.x_name, box.right() + 16, box.bottom() - 4, theme.text, CENTRE)
         draw_axis_lines(painter, theme, box)

@@ -35,10 +35,9 @@ def cloud_marks(theme: Theme, frame: Frame, style: int, points: Floats) -> list[
     return [Mark(("cloud", style, theme.name, spots.tobytes()), QRectF(QPointF(*low), QPointF(*high)), paint)]
 
 
-def ring_marks(theme: Theme, frame: Frame, centre: Point, ring: float) -> list[Mark]:
-    """An ellipse where the axes have unequal scales."""
+def ring_marks(theme: Theme, frame: Frame, centre: Point, across: float, up: float) -> list[Mark]:
     w, b = centre
-    box = QRectF(frame.at((w - ring, b + ring)), frame.at((w + ring, b - ring)))
+    box = QRectF(frame.at((w - across, b + up)), frame.at((w + across, b - up)))
     covered = box.adjusted(-_RING_WIDTH, -_RING_WIDTH, _RING_WIDTH, _RING_WIDTH) & frame.box
     if covered.isEmpty():
         return []

@@ -7,8 +7,9 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Ints, Point
 from sgdviz.generators import quietly, then_result
-from sgdviz.race.numbers import rough_duration
-from sgdviz.race.problem import Problem
+from sgdviz.race.numbers import rough_duration, short
+from sgdviz.race.plan import Plan
+from sgdviz.race.region import axis_stretch
 from sgdviz.race.trials import Trial, affordable_seeds, filling_in
 
 SEEDS = 200
@@ -29,16 +30,32 @@ class Cloud:
         return int(np.searchsorted(self.kept, update, side="right")) - 1
 
 
-def targets(problem: Problem) -> list[Point]:
-    """The best fit, if there is one, and its mirror image where that is the same curve, as for a wave."""
-    if (best := problem.best_fit) is None:
-        return []
-    return problem.objective.model.same_fits(*best.weights)
+@dataclass(frozen=True)
+class Target:
+    """The rings in which a run counts as close. Each is a circle on the landscape, whatever its scales."""
 
+    centres: tuple[Point, ...]
+    """The best fit, if there is one, and any other weights that give the same curve."""
+    across: float
+    up: float
 
-def count_close(points: Floats, centres: list[Point], ring: float) -> int:
-    inside = [np.hypot(points[:, 0] - w, points[:, 1] - b) <= ring for w, b in centres]
-    return int(np.count_nonzero(np.any(inside, axis=0)))
+    @classmethod
+    def of(cls, plan: Plan) -> "Target":
+        best = plan.problem.best_fit
+        centres = plan.problem.objective.model.same_fits(*best.weights) if best else []
+        return cls(tuple(centres), plan.ring / axis_stretch(plan.problem), plan.ring)
+
+    @property
+    def words(self) -> str:
+        if not self.centres:
+            return "There is no best fit, so no ring."
+        if self.across == self.up:
+            return f"Close: within {short(self.up, 3)} of the best fit."
+        return f"Close: in the ring, ±{short(self.across, 2)} in w and ±{short(self.up, 2)} in b."
+
+    def count(self, points: Floats) -> int:
+        inside = [np.hypot(*((points - centre) / (self.across, self.up)).T) <= 1 for centre in self.centres]
+        return int(np.count_nonzero(np.any(inside, axis=0)))
 
 
 def cloud_job(trial: Trial) -> Iterator[Cloud | str | None]:
@@ -84,8 +101,8 @@ class Endings:
     def complete(self) -> bool:
         return len(self.points) == np.count_nonzero(self.seeds)
 
-    def shares(self, centres: list[Point], ring: float) -> dict[int, float]:
-        return {size: count_close(ends, centres, ring) / len(ends) for size, ends in self.points.items()}
+    def shares(self, target: Target) -> dict[int, float]:
+        return {size: target.count(ends) / len(ends) for size, ends in self.points.items()}
 
 
 def smallest_mostly_close(shares: dict[int, float]) -> int | None:

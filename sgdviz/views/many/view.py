@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from sgdviz.core.data import Floats, Point
+from sgdviz.core.data import Floats
 from sgdviz.drawing.canvas import CachedLayer
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
@@ -16,11 +16,10 @@ from sgdviz.drawing.theme import Look
 from sgdviz.lessons.scene import MAX_RUNS
 from sgdviz.race.jobs import Jobs, LatestJob
 from sgdviz.race.moment import Moment
-from sgdviz.race.numbers import short
 from sgdviz.race.trials import HeldWhileDragging, Trial
 from sgdviz.views.many.chart import paint_chart
 from sgdviz.views.many.clouds import cloud_marks, ring_marks
-from sgdviz.views.many.figures import SEEDS, Cloud, Endings, cloud_job, count_close, endings_job, targets
+from sgdviz.views.many.figures import SEEDS, Cloud, Endings, Target, cloud_job, endings_job
 from sgdviz.views.many.tally import Tally, paint_rows
 from sgdviz.views.side_view import SideView
 
@@ -38,7 +37,7 @@ class ManyView(SideView):
         self.caption = ""
         self.endings = HeldWhileDragging[Endings]()
         self._moment: Moment | None = None
-        self._targets: list[Point] = []
+        self._target = Target((), 1, 1)
         self._clouds: dict[int, HeldWhileDragging[Cloud | str]] = {}
         self._seeds_now: dict[int, Floats] = {}
         self._shown: object = None
@@ -56,7 +55,7 @@ class ManyView(SideView):
             self.rest()
         self._moment = moment
         if before is None or before.plan is not plan:
-            self._targets = targets(plan.problem)
+            self._target = Target.of(plan)
             self._ask(moment)
         if not moment.dragging:
             self.endings.release()
@@ -76,8 +75,8 @@ class ManyView(SideView):
         plan, marks = moment.plan, []
         for run, points in self._seeds_now.items():
             marks += cloud_marks(self.theme, frame, plan.runs[run].style, points)
-        for centre in self._targets:
-            marks += ring_marks(self.theme, frame, centre, plan.scene.ring)
+        for centre in self._target.centres:
+            marks += ring_marks(self.theme, frame, centre, self._target.across, self._target.up)
         return marks
 
     def _ask(self, moment: Moment) -> None:
@@ -89,7 +88,7 @@ class ManyView(SideView):
             else:
                 latest.cancel()
                 self._clouds.pop(run, None)
-        if plan.scene.chart and self._targets:
+        if plan.scene.chart and self._target.centres:
             self._sizes.ask(Trial.of(plan, plan.selected).with_batch_size(1))
         else:
             self._sizes.cancel()
@@ -123,8 +122,9 @@ class ManyView(SideView):
                     remark = f" As of update {cloud.kept[row]:,}."
         if any(len(points) < SEEDS for points in self._seeds_now.values()):
             remark = remark or " Fewer seeds, to save time."
-        rule = f"Close: within {short(plan.scene.ring, 3)} of the best fit."
-        self.caption = (rule if self._targets else "There is no best fit, so no ring.") + remark
+        if plan.problem.needs_scaling:
+            remark = remark or " Scale x to get there."
+        self.caption = self._target.words + remark
         before = self.tallies
         self.tallies = [self._tally(moment, run, ended) for run in sorted(moment.drawn)]
         if self._shown != (shown := (plan, self.caption, moment.asking, self.endings.shown)):
@@ -141,12 +141,12 @@ class ManyView(SideView):
         tally = partial(Tally, plan.runs[run].name, plan.runs[run].style)
         if moment.asking:
             seeds = cloud.points.shape[1] if isinstance(cloud, Cloud) else SEEDS
-            return tally("?", f"of {seeds} {'end close' if self._targets else 'diverge'}")
+            return tally("?", f"of {seeds} {'end close' if self._target.centres else 'diverge'}")
         if isinstance(cloud, str):
             return tally("", cloud)
         points = self._seeds_now[run]
-        if self._targets:
-            count = count_close(points, self._targets, plan.scene.ring)
+        if self._target.centres:
+            count = self._target.count(points)
             state = "ended close" if ended else "are close"
         else:
             count, state = int(np.isnan(points[:, 0]).sum()), "diverged"
@@ -176,11 +176,9 @@ class ManyView(SideView):
                 room.setBottom(chart.top())
 
             def paint_shares(inner: QPainter) -> None:
-                paint_chart(
-                    inner, theme, chart, style, endings, endings.shares(self._targets, plan.scene.ring)
-                )
+                paint_chart(inner, theme, chart, style, endings, endings.shares(self._target))
 
-            key = (endings, plan.scene.ring, style, theme)
+            key = (endings, self._target, style, theme)
             self._chart.draw(painter, chart, key, paint_shares, self.ground)
         if tallies:
             self._rows = paint_rows(painter, theme, room, tallies, self.dirty)

@@ -10,7 +10,8 @@ from sgdviz.core.data import Floats, Ints
 from sgdviz.core.means import slices
 from sgdviz.core.objectives.objective import Objective
 from sgdviz.generators import quietly
-from sgdviz.race.plan import Plan, default_lr
+from sgdviz.race.defaults import default_lr
+from sgdviz.race.plan import Plan
 from sgdviz.race.trials import Trial, affordable_seeds, filling_in
 
 RATES = 48
@@ -68,7 +69,9 @@ class CostMap:
 def map_trial(plan: Plan) -> Trial:
     """The selected run without the two settings that the map varies, so that moving them changes nothing."""
     trial = Trial.of(plan, plan.selected)
-    return replace(trial, method=replace(trial.method, batch_size=1, lr=default_lr(plan.problem)))
+    return replace(
+        trial, method=replace(trial.method, batch_size=1, lr=default_lr(plan.problem, trial.method.optimizer))
+    )
 
 
 def map_job(trial: Trial) -> Iterator[CostMap | None]:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 from sgdviz.drawing.panel import Panel, draw_card
 from sgdviz.drawing.theme import Look
 from sgdviz.race import edits
+from sgdviz.race.defaults import default_lr
 from sgdviz.race.numbers import round_down, short
-from sgdviz.race.plan import default_lr
 from sgdviz.stage.stage import MARGIN
 from sgdviz.window.controls import slider_steps
 from sgdviz.window.controls.buttons import Button
@@ -164,7 +164,10 @@ class ControlBar(Panel):
                 f"Learning rate η · {rule} limit {edge}",
             ]
         self._lr.show_value(
-            run.method.lr, slider_steps.learning_rates(default_lr(plan.problem)), captions, limit
+            run.method.lr,
+            slider_steps.learning_rates(default_lr(plan.problem, run.method.optimizer)),
+            captions,
+            limit,
         )
 
         title = {"steps": "Steps", "budget": "Budget of records", "time": "Modelled time"}[scene.clock]

@@ -86,6 +86,8 @@ class SettingsPanel(QScrollArea):
             self._session.edit_data(
                 lambda scene: edits.with_data_setting(scene, self._session.plan.problem, name, value)
             )
+        elif name == "optimizer":
+            self._session.edit(lambda plan: edits.with_optimizer(plan, str(value)))
         elif name in _RUN:
             self._session.edit(lambda plan: edits.with_run_value(plan.scene, plan.selected, name, value))
         else:

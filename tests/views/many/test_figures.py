@@ -8,11 +8,10 @@ from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
 from sgdviz.race.trials import HeldWhileDragging, Trial, affordable_seeds
 from sgdviz.views.many.figures import (
+    Target,
     cloud_job,
-    count_close,
     endings_job,
     smallest_mostly_close,
-    targets,
 )
 
 PREDICT_FIRST = Scene(records=200, x_range=(-1, 1), true=(2, 1), data_seed=0, lr=0.5, steps=30, batch_size=1)
@@ -22,10 +21,14 @@ def trial_of(scene, run=0):
     return Trial.of(make_plan(scene, finish(load_problem(scene))), run)
 
 
+def target_of(scene):
+    return Target.of(make_plan(scene, finish(load_problem(scene))))
+
+
 def ended_close(scene, run):
     trial = trial_of(scene, run)
     *_, cloud = cloud_job(trial)
-    return count_close(cloud.points[-1], targets(trial.problem), scene.ring)
+    return target_of(scene).count(cloud.points[-1])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,7 @@ def test_lane_k_is_the_run_with_that_seed(settings, clock, steps):
 def test_predict_first_comes_out_as_in_the_lesson():
     trial = trial_of(PREDICT_FIRST)
     *_, endings = endings_job(trial)
-    shares = endings.shares(targets(trial.problem), 0.25)
+    shares = endings.shares(target_of(PREDICT_FIRST))
     assert endings.complete
     assert endings.sizes == (1, 2, 4, 8, 16, 32, 64, 128, 200)
     assert [round(200 * shares[size]) for size in (1, 2, 4, 8)] == [54, 111, 165, 196]
@@ -77,8 +80,8 @@ def test_decay_calms_the_noise():
 def test_noise_sometimes_escapes_to_either_copy_of_the_best_wave():
     scene = Scene(model="wave", batch_size=("all", 1), schedule="cosine", seed=2)
     assert [ended_close(scene, run) for run in (0, 1)] == [0, 72]
-    assert len(targets(trial_of(scene).problem)) == 2
-    assert len(targets(trial_of(Scene()).problem)) == 1
+    assert len(target_of(scene).centres) == 2
+    assert len(target_of(Scene()).centres) == 1
 
 
 def test_a_diverged_seed_is_not_close():
