@@ -10,7 +10,7 @@ from sgdviz.cli.arguments import COMMANDS, parse
 from sgdviz.cli.progress import with_progress
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
-from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS, Scene, SettingError
+from sgdviz.lessons.scene import MAX_STREAMED_STEPS, Scene, SettingError
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import load_problem
@@ -32,7 +32,7 @@ def main(words: list[str] | None = None) -> int:
         options = parse(words)
         lesson, lesson_path = _lesson(options)
         index = _scene_index(lesson, 1 if options.scene is None else options.scene, "--scene")
-        scene = _overridden(lesson.scenes[index], options)
+        scene = lesson.scenes[index].overridden(options.settings)
         if options.command == "table":
             _print_table(scene, options.json)
         elif options.command == "export":
@@ -76,24 +76,13 @@ def _lesson(options: argparse.Namespace) -> tuple[Lesson, Path | None]:
         return built_in_lesson(), None
     if file.suffix.lower() == ".toml":
         return read_lesson(file), file
-    return Lesson((_overridden(Scene(table=file), options),), file.name), None
+    return Lesson((Scene(table=file).overridden(options.settings),), file.name), None
 
 
 def _scene_index(lesson: Lesson, number: int, option: str) -> int:
     if not 1 <= number <= len(lesson.scenes):
         raise ValueError(f"{option} must be from 1 to {len(lesson.scenes)}, not {number}")
     return number - 1
-
-
-def _overridden(scene: Scene, options: argparse.Namespace) -> Scene:
-    for name in options.settings:
-        group = SETTINGS[name].group
-        if group == "generated data" and scene.table is not None:
-            raise SettingError(SETTINGS[name].key, "shapes generated data, so it cannot go with a table")
-        if group == "table" and not isinstance(scene.table, Path):
-            raise SettingError(SETTINGS[name].key, "needs a table as FILE")
-    forgotten = {"selected": None} if "batch_size" in options.settings else {}
-    return scene.changed(**forgotten | options.settings)
 
 
 def _print_table(scene: Scene, json: bool) -> None:

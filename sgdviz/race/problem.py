@@ -125,7 +125,7 @@ class Problem:
         """
         model, exact, sample = self.objective.model, self.in_file_units(theta), self.small_sample
         x = sample.x * self.scaling.deviation + self.scaling.mean if self.scaling else sample.x
-        allowed = 5e-4 * (float(sample.y.std()) or self.y_size)
+        allowed = 9e-4 * (float(sample.y.std()) or self.y_size)
         for digits in range(4, 18):
             texts = [short(weight, digits) for weight in exact]
             w, b = (float(text.replace(",", "").replace("−", "-")) for text in texts)

@@ -32,6 +32,8 @@ def as_text(standings: list[Standing]) -> str:
     if problem.scaling:
         lines.append(f"{problem.x_name} is standardised, and w and b above are in those units.")
     lines += data_notes(problem)
+    if problem.columns and (code := problem.columns.likely_missing) is not None:
+        lines.append(f"--missing {code:g} skips those rows.")
     if plan.clock.name == "time":
         lines.append(
             f"Time is modelled: {plan.scene.overhead:g} an update + its records / {plan.scene.parallel:g}."

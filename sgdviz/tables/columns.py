@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from sgdviz.user_text import isolated
+
 Floats = NDArray[np.float64]
 
 # Leaves room to square a value and add up the squares of every row.
@@ -27,7 +29,7 @@ class TableError(ValueError):
 def quoted(text: str) -> str:
     """A user's text, cut short and made printable for a one-line message."""
     text = "".join(letter if letter.isprintable() else " " for letter in text.strip()[:41])
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+    return f'"{isolated(text[:40])}{"…" * (len(text) > 40)}"'
 
 
 def about_dates(first_date: date) -> str:

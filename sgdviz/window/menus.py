@@ -50,6 +50,7 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
     menus: Menus = {
         "&File": [
             Command("&Open lesson or table…", files.choose_file, (Standard.Open,)),
+            Command("Read the &table again…", dialogs.shown_table, ("Ctrl+T",)),
             Listing("Open &recent", files.recent),
             Command("Open the &built-in lesson", files.open_built_in),
             Listing("Recover &unsaved lesson", files.recoverable),

@@ -1,6 +1,6 @@
 """The window's contents: the stage with its controls, scaled together."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -22,8 +22,6 @@ from sgdviz.window.session import Session
 from sgdviz.window.shown_scene import with_shown_settings
 from sgdviz.window.style import style_sheet
 from sgdviz.window.worker import Worker
-
-_CATCH_UP_MILLISECONDS = 30
 
 
 class Workspace(QWidget):
@@ -52,8 +50,6 @@ class Workspace(QWidget):
         self._altered = False
         self.stage = Stage(look, worker, self)
         self.ghosts = Ghosts(worker, self)
-        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MILLISECONDS)
-        self._catch_up.timeout.connect(self.stage.catch_up)
         self.tabs = Tabs(session, self)
         self._navigation = Navigation(document, player, self)
         self.stage.attach_controls(self.tabs, self._navigation)
@@ -163,11 +159,7 @@ class Workspace(QWidget):
         if shown != self._shown:
             self._shown = shown
             self._worker.give_way()
-            self.stage.display(moment, hurried=self._catch_up.isActive() and not moment.still)
-            if moment.still:
-                self._catch_up.stop()
-            else:
-                self._catch_up.start()
+            self.stage.display(moment)
 
     @Slot()
     def _on_opened(self) -> None:

@@ -96,7 +96,10 @@ def test_an_svg_is_vectors_that_draw_the_same_picture(tmp_path):
     image = QImage(1920, 1080, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(str(path)).render(painter)
-    from_svg, from_png = (coloured(each, GREEN, 60) for each in (pixels(image), picture(tmp_path, scene)))
+    # Only the landscape is compared, since the counters' digits depend on the fonts that are installed.
+    from_svg, from_png = (
+        coloured(each[:, :1000], GREEN, 60) for each in (pixels(image), picture(tmp_path, scene))
+    )
     assert (from_svg & from_png).sum() > 0.8 * (from_svg | from_png).sum()
 
 

@@ -1,6 +1,7 @@
 """A new optimizer, model and view are each defined in one place, and then work everywhere."""
 
 import json
+import re
 import runpy
 
 import numpy as np
@@ -115,7 +116,8 @@ def test_they_work_in_the_window(launch):
     assert list(app.counters()) == ["Gradient descent", "Sign descent"]
     assert app.stage.moment.selected.weights == pytest.approx(end)
     assert captions.axis_titles(plan.problem) == ("bend w  (x standardised)", "height b")
-    assert f"y = {best[0]:.4g}·x² + {best[1]:.4g}" in captions.data_notes(plan.problem)[0]
+    written = re.search(r"y = (\S+)·x² \+ (\S+)\.$", captions.data_notes(plan.problem)[0]).groups()
+    assert list(map(float, written)) == pytest.approx(best, abs=1e-3)
     assert sums(app.stage.view.answer.update)[0][5] == "sign(g)"
     assert "Lion(0.1" in keras_lines(plan)
     assert "w * xb**2 + b" in pytorch_lines(plan)

@@ -308,3 +308,21 @@ def test_the_dark_theme_is_remembered(launch):
     picture = pixels(launch().at_end().window)
     assert coloured(picture, THEMES["dark"].card, 2).mean() > 0.2
     assert coloured(picture, THEMES["dark"].runs[2]).sum() > 700
+
+
+def test_a_long_race_plays_on_a_still_layout_with_one_moment_in_each_frame(launch):
+    app = launch(Scene(records=300_000, steps=300_000, close_up=True))
+    app.window.playback.set_speed(4)
+    camera, layouts = app.stage.landscape.camera, []
+
+    def watch():
+        playing = app.stage.moment.playing
+        if playing and app.position:
+            layouts.append((camera.main, camera.close_up))
+            assert app.stage.details.rows[2][0] == app.counters()["SGD"]
+        return not playing
+
+    app.window.centralWidget().arrange()
+    wait_until(watch)
+    assert len(layouts) > 1
+    assert all(each == layouts[0] for each in layouts)

@@ -5,7 +5,6 @@ import os
 import random
 import threading
 from collections import Counter, deque
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +34,7 @@ from sgdviz.race.race import Race
 from sgdviz.window.commands import Command
 from sgdviz.window.dialogs.export import ExportDialog
 from sgdviz.window.dialogs.table import TableDialog
+from tests.core.examples import arguments_of
 from tests.window.driver import Driver, wait_until
 
 ACTIONS = int(os.environ.get("SGDVIZ_SOAK", "400"))
@@ -217,7 +217,7 @@ class Monkey:
         for run, row, standing in zip(plan.runs, stage.details.rows, stage.moment.standings, strict=True):
             fresh = sgdviz.train(
                 objective.x, objective.y, steps=max(run.updates, 1), seed=plan.scene.seed, start=plan.start,
-                model=objective.model.name, **asdict(run.method),
+                model=objective.model.name, **arguments_of(run.method),
             )  # fmt: skip
             spent = {
                 "steps": np.arange(len(fresh.path)),

@@ -81,3 +81,9 @@ def test_a_sheet_named_by_a_number_is_the_one_chosen(opened, tmp_path):
     app = opened((tmp_path / "b.xlsx").read_bytes())
     assert not app.find("Encoding").isVisible()
     assert pairs(used(app.choose("Sheet", "1"))) == [(7, 8), (9, 9)]
+
+
+def test_the_shown_table_can_be_read_again_with_a_correction(launch, tmp_path):
+    (file := tmp_path / "t.csv").write_text("a,b,c\n1,2,9\n2,4,7\n3,6,5\n")
+    app = launch(Scene(table=file, x="b", y="c")).press("Ctrl+T").rest()
+    assert [app.find(name).currentText() for name in "xy"] == ["b", "c"]

@@ -76,7 +76,9 @@ class Camera:
                 self._region = whole
         self._state = race, race.complete, moment.dragging, area, self._region
 
-        self._fitted_to, self._laid_out = (area, self._region), (race, area, self._region)
+        self._fitted_to = area, self._region
+        # Until every run has begun, there is too little to lay out by.
+        self._laid_out = race.computed and (race, area, self._region)
         stretch = axis_stretch(plan.problem)
         self.main = self._main_frame(area, self._region, stretch)
         self.paths = _filled_in(self.main.place(healthy_points(race, 0)))

@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Slot
 from PySide6.QtWidgets import QDialog, QWidget
 
+from sgdviz.lessons.scene import Scene
 from sgdviz.window.commands import Menus
 from sgdviz.window.parts import WindowParts
 
@@ -39,6 +40,17 @@ class Dialogs(QObject):
         from sgdviz.window.dialogs.table import TableDialog
 
         self._show(TableDialog, self._parts.worker, self._parts.session).load(source)
+
+    def shown_table(self) -> None:
+        """The table on screen again, to choose other columns or to correct what the reader assumed."""
+        from sgdviz.window.dialogs.table import TableDialog
+
+        columns = self._parts.session.plan.problem.columns
+        if columns is None or columns.path is None:
+            self._parts.workspace.notice.say("What is shown does not come from a table's file.")
+            return
+        reading = Scene(table=columns.path).changed(**columns.reading_settings)
+        self._show(TableDialog, self._parts.worker, self._parts.session).load(columns.path, reading)
 
     def export(self) -> None:
         from sgdviz.window.dialogs.export import ExportDialog
