@@ -1,7 +1,7 @@
 """What Python users import: `train` and `batch_gradients`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -17,6 +17,7 @@ from sgdviz.core.objectives.objective import Objective
 from sgdviz.core.optimizers import optimizers_meant
 from sgdviz.core.segments import Segments
 from sgdviz.core.training import train_chunks
+from sgdviz.lessons.changes import Changes
 from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS
 from sgdviz.lessons.setting_types import ALL, Real, Reals, SettingType, Whole, WholeOrAll
 
@@ -72,6 +73,7 @@ def train(
     momentum: float | None = None,
     betas: Sequence[float] | None = None,
     alpha: float | None = None,
+    changes: Sequence[Mapping[str, Any]] = (),
 ) -> Run:
     """Train a model by gradient descent, mini-batch SGD or SGD, and return its whole path.
 
@@ -86,6 +88,7 @@ def train(
                 "momentum" if `momentum` is given. `momentum`, `betas` and `alpha` are as in torch.optim.
     sampling    "shuffle", "replace" or "in-order".
     schedule    "constant", "step", "inverse" or "cosine".
+    changes     New settings in mid-run, such as [{"after": 200, "lr": 0.02, "batch_size": 10}].
 
     Bad arguments raise ValueError.
 
@@ -107,7 +110,11 @@ def train(
         schedule=_checked("schedule", schedule),
         **constants,
     )
-    segments = Segments.of(objective.n, method, _checked("steps", steps))
+    checked_changes = _checked("changes", changes, Changes())
+    if any(each.run for each in checked_changes):
+        raise ValueError("changes cannot name a run here, since there is only one")
+    on_data = [each.on_data(objective.n) for each in checked_changes]
+    segments = Segments.of(objective.n, method, _checked("steps", steps), on_data)
     start = _weights("start", start, objective, -1.0 if objective.size == 2 else 0.0)
     path = np.empty((segments.updates + 1, objective.size))
     path[0] = start

@@ -6,8 +6,18 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from sgdviz import __version__
+from sgdviz.lessons.changes import Changes
 from sgdviz.lessons.scene import SETTINGS, Setting
-from sgdviz.lessons.setting_types import Choice, Flag, NameOrNumber, Reals, Text, number_or_word
+from sgdviz.lessons.setting_types import (
+    Choice,
+    Flag,
+    NameOrNumber,
+    OneOrSeveral,
+    Reals,
+    Text,
+    Wholes,
+    number_or_word,
+)
 
 COMMANDS = {
     "table": "Print the scoreboard at the end of the race. Needs no display.",
@@ -87,13 +97,15 @@ def _grammar(setting: Setting) -> dict[str, Any]:
         }
     elif isinstance(kind, Choice):
         grammar |= {"metavar": "NAME", "help": f"{setting.about}: {', '.join(kind.options)}"}
+    elif isinstance(kind, Changes | OneOrSeveral):
+        grammar |= {"action": "append", "metavar": "CHANGE" if isinstance(kind, Changes) else "NAME"}
     elif isinstance(kind, Text | NameOrNumber):
         grammar["metavar"] = "TEXT" if isinstance(kind, Text) else "NAME"
     else:
         grammar |= {"type": _one_of_several if each_run else number_or_word, "metavar": "N"}
     if isinstance(kind, Reals):
         grammar |= {"nargs": len(kind.parts), "metavar": kind.parts}
-    return grammar | {"nargs": "+"} if each_run else grammar
+    return grammar | {"nargs": "+"} if each_run or isinstance(kind, Wholes) else grammar
 
 
 def _one_of_several(word: str) -> int | float | str:

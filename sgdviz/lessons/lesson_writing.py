@@ -85,7 +85,7 @@ def _values(scene: Scene) -> Entry:
     if scene.batch_size and scene.run_count > 1 and all(len(set(each)) <= 1 for each in lists.values()):
         # Only the length of a list can say that there are several runs alike.
         shared["batch_size"] = scene.each_run("batch_size")
-    return {SETTINGS[name].key: value for name, value in (values | shared).items()}
+    return {SETTINGS[name].key: SETTINGS[name].as_written(value) for name, value in (values | shared).items()}
 
 
 def _with_table_numbers(value: Any, carried: list[Columns]) -> Any:

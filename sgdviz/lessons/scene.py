@@ -13,11 +13,13 @@ from sgdviz.core.method import Method
 from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS, optimizers_meant
 from sgdviz.core.schedules import SCHEDULES
+from sgdviz.lessons.changes import Changes, RunChange
 from sgdviz.lessons.setting_types import (
     BatchSize,
     Choice,
     Flag,
     NameOrNumber,
+    OneOrSeveral,
     Real,
     Reals,
     SettingType,
@@ -25,6 +27,7 @@ from sgdviz.lessons.setting_types import (
     Text,
     Whole,
     WholeOrAll,
+    Wholes,
 )
 from sgdviz.lessons.view_types import VIEWS
 from sgdviz.tables.columns import Columns
@@ -33,6 +36,7 @@ MAX_RUNS = 6
 MAX_RECORDED_STEPS = 1_000_000
 MAX_STREAMED_STEPS = 100_000_000
 CLOCKS = ("steps", "budget", "time")
+_LENGTHS = (*CLOCKS, "epochs")
 
 Group = Literal["runs", "race", "generated data", "table", "picture", "teaching"]
 
@@ -66,6 +70,13 @@ class Setting:
             return self._check_each_run(value) if self.group == "runs" else self.kind.check(value)
         except ValueError as error:
             raise SettingError(self.key, str(error)) from None
+
+    @staticmethod
+    def as_written(value: Any) -> Any:
+        """A checked value as a lesson file holds it."""
+        if isinstance(value, tuple):
+            return tuple(each.as_written() if hasattr(each, "as_written") else each for each in value)
+        return value
 
     def _check_each_run(self, value: object) -> tuple[object, ...]:
         values = list(value) if isinstance(value, list | tuple) else [value]
@@ -138,6 +149,7 @@ class Scene:
         None, "race", Whole(1, MAX_STREAMED_STEPS), "race on equal updates: how many (default: 100)"
     )
     budget: int | None = _setting(None, "race", Whole(1, 10**15), "race on equal records: how many")
+    epochs: float | None = _setting(None, "race", Real(1e-7, 1e8), "race on equal records: so many times all")
     time: float | None = _setting(None, "race", Real(1e-3, 1e15), "race on equal modelled time: how long")
     overhead: float = _setting(
         1.0, "race", Real(0, 1e6), "modelled time that every update takes", "Time per update"
@@ -145,13 +157,27 @@ class Scene:
     parallel: float = _setting(
         50.0, "race", Real(1e-3, 1e9), "records handled in one unit of modelled time", "Records at once"
     )
+    change: tuple[RunChange, ...] = _setting(
+        (), "race", Changes(), "from an update on, such as after=200,lr=0.02,batch-size=10,run=2; repeatable"
+    )
     model: str | None = _setting(
         None, "race", Choice(MODELS), "model (default: line; logistic for a table of two labels)", "Model"
+    )
+    hidden: tuple[int, ...] = _setting(
+        (), "race", Wholes(Whole(1, 10_000), 3), "the sizes of up to three hidden layers", "Hidden layers"
+    )
+    activation: str = _setting("tanh", "race", Choice(("tanh", "relu")), "of the hidden layers", "Activation")
+    cost: str | None = _setting(None, "race", Text(200), "a landscape typed in w and b", "Typed cost")
+    holdout: float = _setting(
+        0.0, "race", Real(0, 0.9), "share of the records kept out of training", "Held out"
     )
     scale: bool | None = _setting(
         None, "race", Flag(), "standardise x (default: only for a table)", "Standardise x"
     )
 
+    pattern: str | None = _setting(
+        None, "generated data", Choice(("spiral", "moons")), "two inputs and two classes", "Pattern"
+    )
     records: int | None = _setting(
         None, "generated data", Whole(2, MAX_RECORDS), "how many (default: 1000)", "Records"
     )
@@ -177,7 +203,12 @@ class Scene:
     table: Path | Columns | None = _setting(
         None, "table", TableSource(), "a table in place of generated data"
     )
-    x: str | None = _setting(None, "table", NameOrNumber(), "column of x, by name or by number from 1")
+    x: str | tuple[str, ...] | None = _setting(
+        None,
+        "table",
+        OneOrSeveral(NameOrNumber(), 1000),
+        "column of x, by name or number from 1; repeatable, or all",
+    )
     y: str | None = _setting(None, "table", NameOrNumber(), "column of y, by name or by number from 1")
     sheet: str | None = _setting(None, "table", NameOrNumber(), "sheet, by name or by number from 1")
     encoding: str | None = _setting(
@@ -199,6 +230,23 @@ class Scene:
         "picture",
         Reals(("W_LO", "W_HI", "B_LO", "B_HI"), _COORDINATE, rising=True),
         "what the landscape must show (default: the start and the best fit)",
+    )
+    surface: str = _setting(
+        "flat", "picture", Choice(("flat", "valley", "mountain")), "the landscape's shape"
+    )
+    orbit: Point | None = _setting(
+        None,
+        "picture",
+        Reals(("TURN", "TILT"), Real(-360, 360)),
+        "from where the surface is seen, in degrees",
+    )
+    point: Point | None = _setting(None, "picture", _POINT, "a point of the landscape whose line Fit shows")
+    worked: bool = _setting(False, "picture", Flag(), "Fit writes the latest update out", "Worked")
+    knee: bool = _setting(
+        False, "picture", Flag(), "Map charts the work to a target, by batch size", "Best size"
+    )
+    target: float | None = _setting(
+        None, "picture", Real(1e-300, 1e300), "that chart's target: how far above the best cost", "Target"
     )
     excess: bool = _setting(False, "picture", Flag(), "Cost shows the excess over the best cost", "Excess")
     ring: float | None = _setting(
@@ -228,7 +276,7 @@ class Scene:
         for setting in SETTINGS.values():
             if (value := getattr(self, setting.name)) is not setting.default:
                 object.__setattr__(self, setting.name, setting.check(value))
-        clocks = [name for name in CLOCKS if getattr(self, name) is not None]
+        clocks = [name for name in _LENGTHS if getattr(self, name) is not None]
         if len(clocks) > 1:
             raise SettingError(clocks[1], f"cannot go with {clocks[0]}: a race has one clock")
         runs = self.run_count
@@ -237,6 +285,8 @@ class Scene:
             if count > 1 and count != runs:
                 advice = f"has {count} values for {runs} runs: give one for all, or as many as batch-size has"
                 raise SettingError(setting.key, advice)
+        if (last := max((each.run or 1 for each in self.change), default=1)) > runs:
+            raise SettingError("change", f"is for run {last}, but the last run is number {runs}")
         if self.selected is not None and self.selected > runs:
             raise SettingError("selected", f"is {self.selected}, but the last run is number {runs}")
 
@@ -250,7 +300,9 @@ class Scene:
 
     @property
     def clock(self) -> str:
-        """The name of the setting that holds the race's length."""
+        """The name of the setting that holds the race's length. Epochs become a budget once n is known."""
+        if self.epochs is not None:
+            return "budget"
         return next((name for name in CLOCKS if getattr(self, name) is not None), "steps")
 
     def each_run(self, name: str) -> tuple[Any, ...]:
@@ -274,8 +326,8 @@ class Scene:
 
     def changed(self, **changes: Any) -> "Scene":
         """A copy with these settings. Setting one clock unsets the others."""
-        if any(name in changes for name in CLOCKS):
-            changes = dict.fromkeys(CLOCKS) | changes
+        if any(name in changes for name in _LENGTHS):
+            changes = dict.fromkeys(_LENGTHS) | changes
         return replace(self, **changes)
 
 

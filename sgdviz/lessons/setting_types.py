@@ -141,6 +141,36 @@ class NameOrNumber:
 
 
 @dataclass(frozen=True)
+class OneOrSeveral:
+    """A single value stays as it is, and a list of two or more becomes a tuple."""
+
+    each: SettingType
+    most: int
+
+    def check(self, value: object) -> object:
+        if not isinstance(value, list | tuple):
+            return self.each.check(value)
+        if not 1 <= len(value) <= self.most:
+            raise ValueError(f"takes 1 to {self.most:,} values, not {len(value):,}")
+        values = tuple(map(self.each.check, value))
+        return values if len(values) > 1 else values[0]
+
+
+@dataclass(frozen=True)
+class Wholes:
+    """A list of whole numbers, which may be empty."""
+
+    each: Whole
+    most: int
+
+    def check(self, value: object) -> tuple[int, ...]:
+        values = value if isinstance(value, list | tuple) else [value]
+        if len(values) > self.most:
+            raise ValueError(f"takes at most {self.most} values, not {len(values):,}")
+        return tuple(map(self.each.check, values))
+
+
+@dataclass(frozen=True)
 class TableSource:
     def check(self, value: object) -> Path | Columns:
         if not isinstance(value, Path | Columns):

@@ -119,6 +119,7 @@ class Stage(Panel):
         if name not in self._views:
             self._views[name] = view = VIEWS[name].load_widget()(self.look, self._jobs, self)
             view.setAccessibleName(f"{VIEWS[name].title} view")
+            self.landscape.pointed.connect(view.point_at)
             view.edited.connect(self.edited)
             view.overlay_changed.connect(self.landscape.redraw)
         view = self._views[name]

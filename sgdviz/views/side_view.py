@@ -29,6 +29,9 @@ class SideView(Panel):
         """Another view has been opened: cancel all jobs, and let go of the race."""
         raise NotImplementedError
 
+    def point_at(self, weights: tuple[float, ...] | None) -> None:
+        """The pointer is over these weights on the landscape, or has left it."""
+
     def overlay(self, frame: Frame) -> list[Mark]:
         """What this view draws on the landscape or on its close-up, whichever has this frame."""
         return []

@@ -44,6 +44,11 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
             text, partial(workspace.tabs.toggle, name), (key,), lambda: getattr(session.plan.scene, name)
         )
 
+    def surface(text: str, key: str, following: dict[str, str], otherwise: str) -> Command:
+        return Command(
+            text, edit(lambda scene: scene.changed(surface=following.get(scene.surface, otherwise))), (key,)
+        )
+
     def choice(text: str, name: str, value: str, act: Callable[[str], None], key: str) -> Command:
         return Command(text, partial(act, value), (key,), lambda: getattr(session.plan.scene, name) == value)
 
@@ -86,6 +91,15 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
             Command("Jump to the &end", partial(playback.scrub, 1), ("End",)),
             Command("Faster", partial(playback.shift_speed, 1), ("]",)),
             Command("Slower", partial(playback.shift_speed, -1), ("[",)),
+            Command(
+                "Sliders act from here &on",
+                workspace.bar.toggle_from_here,
+                ("L",),
+                lambda: workspace.bar.from_here,
+            ),
+            Command(
+                "Remove the last c&hange before the playhead", workspace.bar.remove_change, ("Backspace",)
+            ),
             Command("&New random batches", workspace.bar.draw_new_batches, ("N",)),
             None,
             *(
@@ -121,6 +135,8 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
             Command("&Fit the view", landscape.fit_view, ("F",)),
             Command("Zoom in", partial(landscape.zoom, 1 / 1.5), ("I",), repeats=True),
             Command("Zoom out", partial(landscape.zoom, 1.5), ("O",), repeats=True),
+            surface("Tilt into a &valley, or back", "V", {"flat": "valley"}, "flat"),
+            surface("&Upside down: a mountain, or back", "W", {"mountain": "valley"}, "mountain"),
             flag("&Close-up", "close_up", "C"),
             None,
             Command("&Larger text", partial(window.shift_zoom, 1), ("Ctrl++", "Ctrl+=")),

@@ -97,8 +97,7 @@ class Workspace(QWidget):
 
     def scene_as_shown(self) -> Scene:
         """With the view as it has been zoomed, and without a takeaway that may no longer hold."""
-        scene, camera = self._session.plan.scene, self.stage.landscape.camera
-        scene = scene.changed(bounds=camera.steered_bounds or scene.bounds)
+        scene = self._session.plan.scene.changed(**self.stage.landscape.steered_settings)
         return scene.changed(takeaway="") if self._altered else scene
 
     def scene_with_shown_settings(self) -> Scene:

@@ -54,7 +54,7 @@ class Camera:
         if self._subject != (subject := (plan.problem, plan.scene.bounds)):
             self._subject = subject
             self.refit()
-        if self._state == (race, race.complete, moment.dragging, area, self._region):
+        if self._state == (race, race.complete, race.computed > 0, moment.dragging, area, self._region):
             return False
         # In play the layout holds still, though more of the race is computed. It catches up at the next rest.
         if moment.playing and self._laid_out == (race, area, self._region):
@@ -74,7 +74,7 @@ class Camera:
             self._fitted_early = False
             if not (self.steered or moment.dragging or self._shows(whole := whole_race(race))):
                 self._region = whole
-        self._state = race, race.complete, moment.dragging, area, self._region
+        self._state = race, race.complete, race.computed > 0, moment.dragging, area, self._region
 
         self._fitted_to = area, self._region
         # Until every run has begun, there is too little to lay out by.
@@ -82,7 +82,7 @@ class Camera:
         stretch = axis_stretch(plan.problem)
         self.main = self._main_frame(area, self._region, stretch)
         self.paths = _filled_in(self.main.place(healthy_points(race, 0)))
-        if not (moment.dragging and self._valley):
+        if race.computed and not (moment.dragging and self._valley):
             valley = valley_bottom(race)
             self._valley = valley and steady_region(valley, self._valley)
         if self._valley is None or not plan.scene.close_up:

@@ -38,6 +38,8 @@ Overlay = Callable[[Frame], list[Mark]]
 class Landscape(pg.GraphicsView):  # type: ignore[misc]
     start_moved = Signal(object, bool)
     """The new start point, and whether it is still held."""
+    pointed = Signal(object)
+    """The weights under the pointer, or None once it has left."""
     steered = Signal(bool)
     """Whether the view has been moved by hand."""
 
@@ -84,6 +86,12 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     @property
     def settled(self) -> bool:
         return not self._refiner.isActive()
+
+    @property
+    def steered_settings(self) -> dict[str, object]:
+        """The settings of a scene that would show the landscape as it has been moved by hand."""
+        bounds = self.camera.steered_bounds
+        return {"bounds": bounds} if bounds else {}
 
     def set_look(self, look: Look) -> None:
         self.look, self._repaint.scale = look, look.scale

@@ -110,6 +110,14 @@ class ControlBar(Panel):
             self._asking = asking
             self._on_planned()
 
+    from_here = False
+
+    def toggle_from_here(self) -> None:
+        self.from_here = not self.from_here
+
+    def remove_change(self) -> None:
+        self._session.edit(lambda plan: plan.scene.changed(change=plan.scene.change[:-1]))
+
     def choose_clock(self, clock: str) -> None:
         self._session.edit(lambda plan: edits.with_clock(plan.scene, clock, plan.problem.n))
         self._on_planned()

@@ -162,7 +162,10 @@ class TableDialog(QDialog):
         self._preview.resizeColumnsToContents()
         self._header.setChecked(bool(table.layout.names))
         try:
-            x, y = table.choose(self._settings.x, self._settings.y)
+            x, y = table.choose(
+                self._settings.x,  # type: ignore[arg-type]
+                self._settings.y,
+            )
         except TableError:
             # The file no longer has those columns.
             x, y = table.choose(None, None)
