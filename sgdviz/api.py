@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sgdviz.core.data import MAX_RECORDS, Floats, Ints, Weights
+from sgdviz.core.data import MAX_CLASSES, MAX_RECORDS, Floats, Ints, Weights
 from sgdviz.core.method import Method
+from sgdviz.core.models import MODELS
 from sgdviz.core.noise import draw_gradients
 from sgdviz.core.objectives import make_objective
 from sgdviz.core.objectives.objective import Objective
@@ -21,6 +22,7 @@ from sgdviz.lessons.changes import Changes
 from sgdviz.lessons.scene import MAX_STREAMED_STEPS, SETTINGS
 from sgdviz.lessons.setting_types import ALL, Real, Reals, SettingType, Whole, WholeOrAll
 
+_MOST_RESULT_BYTES = 4 * 10**9
 _ANY_NUMBER = Real(-sys.float_info.max, sys.float_info.max)
 _DECAY = Real(0, 1 - 2**-53)
 # Python's arguments may go further than a scene's settings, which have to be drawn.
@@ -40,7 +42,10 @@ class Run:
     """One run's result. Row k of each array belongs to update k, and row 0 to the start."""
 
     path: Floats
-    """The weights θ, of shape (updates + 1, weights). For a line they are (w₁ … w_d, b)."""
+    """The weights θ, of shape (updates + 1, weights). For a line they are (w₁ … w_d, b).
+
+    A network's are in PyTorch's order: for each layer its weights, as (outputs, inputs), then its biases.
+    """
     diverged_at: int | None
     """None, or the update at which the run blew up. The path ends just before it."""
     _objective: Objective = field(repr=False)
@@ -74,21 +79,26 @@ def train(
     betas: Sequence[float] | None = None,
     alpha: float | None = None,
     changes: Sequence[Mapping[str, Any]] = (),
+    hidden: Sequence[int] = (),
+    activation: str = "tanh",
 ) -> Run:
     """Train a model by gradient descent, mini-batch SGD or SGD, and return its whole path.
 
     x           The inputs, of shape (n,) or (n, d). They are used as given, not scaled.
-    y           The n targets; 0 or 1 for "logistic".
+    y           The n targets; for "logistic", 2 to 20 labels, which are numbered in sorted order.
     batch_size  Records for each update: "all" is gradient descent, and 1 is SGD.
     steps, lr   The number of updates, and the learning rate.
     seed        For the random batches: anything that `numpy.random.default_rng` takes.
-    start       The first weights. By default (-1, -1) for one input, and zeros for several.
+    start       The first weights. By default (-1, -1) for two weights, zeros for more, and
+                Glorot uniform weights with zero biases for a network.
     model       "line", "line-mse", "logistic" or, for one input, "wave".
     optimizer   "sgd", "momentum", "nesterov", "adagrad", "rmsprop" or "adam". By default "sgd", or
                 "momentum" if `momentum` is given. `momentum`, `betas` and `alpha` are as in torch.optim.
     sampling    "shuffle", "replace" or "in-order".
     schedule    "constant", "step", "inverse" or "cosine".
     changes     New settings in mid-run, such as [{"after": 200, "lr": 0.02, "batch_size": 10}].
+    hidden      The sizes of up to three hidden layers in front of the model, such as (16, 16).
+    activation  Of the hidden layers: "tanh" or "relu".
 
     Bad arguments raise ValueError.
 
@@ -96,7 +106,7 @@ def train(
     >>> run.path[-1].round(3).tolist(), int(run.records_read[-1])
     ([2.0, 1.0], 2000)
     """
-    objective = _objective(model, x, y)
+    objective = _objective(model, x, y, hidden, activation)
     given = {"momentum": momentum, "betas": betas, "alpha": alpha}
     constants = {name: _checked(name, value) for name, value in given.items() if value is not None}
     (optimizer,) = optimizers_meant(
@@ -115,7 +125,8 @@ def train(
         raise ValueError("changes cannot name a run here, since there is only one")
     on_data = [each.on_data(objective.n) for each in checked_changes]
     segments = Segments.of(objective.n, method, _checked("steps", steps), on_data)
-    start = _weights("start", start, objective, -1.0 if objective.size == 2 else 0.0)
+    _check_room("steps", segments.updates, objective, spare_rows=1)
+    start = (-1.0, -1.0) if start is None and objective.size == 2 else _weights("start", start, objective)
     path = np.empty((segments.updates + 1, objective.size))
     path[0] = start
     for chunk in train_chunks(objective, segments, start, _generator(seed)):
@@ -134,10 +145,12 @@ def batch_gradients(
     seed: Any = 0,
     model: str = "line",
     sampling: str = "replace",
+    hidden: Sequence[int] = (),
+    activation: str = "tanh",
 ) -> Floats:
     """Draw many batches at one point, and return each one's mean gradient: of shape (draws, weights).
 
-    at        The weights at which the gradients are taken. By default zeros.
+    at        The weights at which the gradients are taken. By default zeros, or a network's usual start.
     sampling  "replace" draws each batch with replacement, "shuffle" draws each afresh without, and
               "in-order" takes consecutive batches, epoch after epoch.
 
@@ -146,12 +159,22 @@ def batch_gradients(
     >>> batch_gradients([0, 1, 2, 3], [1, 3, 5, 7], batch_size=2, draws=2, sampling="in-order").tolist()
     [[-1.5, -2.0], [-15.5, -6.0]]
     """
-    objective = _objective(model, x, y)
+    objective = _objective(model, x, y, hidden, activation)
     size = _batch_size(batch_size, objective.n)
     if _checked("sampling", sampling) == "replace":
         _checked("batch_size", size, Whole(1, MAX_RECORDS))
-    at = _weights("at", at, objective, 0.0)
-    return draw_gradients(objective, at, size, _checked("draws", draws), _generator(seed), sampling)
+    at, draws = _weights("at", at, objective), _checked("draws", draws)
+    _check_room("draws", draws, objective)
+    return draw_gradients(objective, at, size, draws, _generator(seed), sampling)
+
+
+def _check_room(name: str, rows: int, objective: Objective, spare_rows: int = 0) -> None:
+    most = _MOST_RESULT_BYTES // (8 * objective.size) - spare_rows
+    if rows > most:
+        raise ValueError(
+            f"{name} must be at most {most:,} with {objective.size:,} weights, not {rows:,}, "
+            f"for the result to fit in {_MOST_RESULT_BYTES // 10**9} GB"
+        )
 
 
 def _checked(name: str, value: object, kind: SettingType | None = None) -> Any:
@@ -166,9 +189,9 @@ def _batch_size(value: object, n: int) -> int:
     return n if size == ALL else int(size)
 
 
-def _weights(name: str, value: object, objective: Objective, usual: float) -> tuple[float, ...]:
+def _weights(name: str, value: object, objective: Objective) -> Weights:
     if value is None:
-        return (usual,) * objective.size
+        return objective.default_start()
     weights: tuple[float, ...] = _checked(name, value, Reals(("",) * objective.size, _ANY_NUMBER))
     return weights
 
@@ -201,13 +224,33 @@ def _array(name: str, values: ArrayLike) -> Floats:
     return array
 
 
-def _objective(model: str, x: ArrayLike, y: ArrayLike) -> Objective:
-    inputs, targets = _array("x", x), _array("y", y)
+def _class_numbers(y: ArrayLike) -> Floats:
+    """Each label's place in sorted order. A y of only 0 or only 1 stays as it is."""
+    try:
+        labels = _array("y", y)
+        if np.isin(labels, (0, 1)).all():
+            return labels
+    except ValueError:
+        labels = np.array(y, dtype=object)
+        is_text = [isinstance(label, str) for label in labels.flat]
+        if not labels.ndim or not any(is_text):
+            raise
+        if not all(is_text):
+            raise ValueError(
+                f"y must be all text or all numbers, and y[{is_text.index(False)}] is not text"
+            ) from None
+    names, numbers = np.unique(labels, return_inverse=True)
+    if not 2 <= len(names) <= MAX_CLASSES:
+        raise ValueError(f"y must have 2 to {MAX_CLASSES} different labels, not {len(names):,}")
+    return _array("y", numbers.reshape(labels.shape))
+
+
+def _objective(model: str, x: ArrayLike, y: ArrayLike, hidden: object, activation: str) -> Objective:
+    definition = MODELS[_checked("model", model)]
+    layers = _checked("hidden", hidden.tolist() if isinstance(hidden, np.ndarray) else hidden)
+    inputs, targets = _array("x", x), _class_numbers(y) if definition.classifies else _array("y", y)
     if targets.size != len(targets):
         raise ValueError(f"y must be one column, not of shape {targets.shape}")
     if len(inputs) != len(targets):
         raise ValueError(f"x and y must be equally long, not {len(inputs):,} and {len(targets):,}")
-    objective = make_objective(_checked("model", model), inputs, targets.ravel())
-    if objective.model.classifies and not np.isin(targets, (0, 1)).all():
-        raise ValueError(f"y must be 0 or 1 for the {model} model")
-    return objective
+    return make_objective(definition, inputs, targets.ravel(), layers, _checked("activation", activation))

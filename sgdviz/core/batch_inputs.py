@@ -11,7 +11,7 @@ from sgdviz.core.data import Floats, Ints, Lanes, Maths, Point
 from sgdviz.core.descent import Gradient
 from sgdviz.core.means import SLICE, means
 from sgdviz.core.method import Method
-from sgdviz.core.objectives.many_weights import ManyWeights
+from sgdviz.core.objectives.many_weights import BatchGradient, ManyWeights
 from sgdviz.core.objectives.objective import Objective
 from sgdviz.core.objectives.two_weights import TwoWeights
 
@@ -60,8 +60,7 @@ def inputs_of_run(objective: Objective, batches: Batches) -> tuple[Gradient, Ite
     """Each update's batch for a single run, and the gradient that reads it."""
     x, y, indices, record_gradient = objective.x, objective.y, batches.indices, objective.model.gradient
     if isinstance(objective, ManyWeights):
-        part = objective if indices is None else objective.part(indices)
-        return objective.batch_gradient, zip(cut(batches, part.inputs), cut(batches, part.y), strict=False)
+        return BatchGradient(objective), cut(batches, indices)
     if has_summary(objective, batches.segment.method):
         gradient, columns = summarise(objective, batches)
         return gradient, zip(*map(each, columns), strict=False)

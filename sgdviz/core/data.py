@@ -1,4 +1,4 @@
-"""The types that the core shares, and the scaling of x."""
+"""The types that the core shares, the scaling of x, and the held-out records."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,11 @@ Lanes: TypeAlias = Any
 # The module `math` for floats or `numpy` for arrays, so that one formula serves both.
 Maths: TypeAlias = Any
 
+# NumPy takes these faster than Python's numbers, which it has to convert at each call.
+ZERO, ONE = np.array(0.0), np.array(1.0)
+
 MAX_RECORDS = 10_000_000
+MAX_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -41,3 +45,9 @@ def standardise(x: Floats, *, centre: bool) -> tuple[Floats, Scaling]:
     scaled -= mean
     scaled /= deviation
     return scaled, Scaling(mean * unit, deviation * unit)
+
+
+def held_out_split(n: int, share: float, seed: int) -> tuple[Ints, Ints]:
+    """The indices of the records to train on, and of those held out, each in the data's own order."""
+    order, count = np.random.default_rng(seed).permutation(n), round(share * n)
+    return np.sort(order[count:]), np.sort(order[:count])

@@ -19,7 +19,7 @@ def stability_limit(objective: Objective, method: Method) -> float | None:
     each valley of a cost that is not convex has a limit of its own.
     """
     edge = OPTIMIZERS[method.optimizer].stable_below
-    if edge is None or method.schedule != "constant" or not objective.model.convex:
+    if edge is None or method.schedule != "constant" or not objective.convex:
         return None
     if objective.hessian is None:
         return None
@@ -38,8 +38,7 @@ def updates_survived(objective: Objective, start: Weights, points: Floats) -> In
 
 def divergence_limit(objective: Objective, start: Weights) -> float:
     """A run has diverged once a weight is larger in size than this."""
-    best = objective.best_fit
-    return max(_limit_around(start), _limit_around(best.weights) if best else 0)
+    return max(_limit_around(start), _limit_around([objective.answer_size]))
 
 
 def _limit_around(theta: Weights) -> float:

@@ -11,6 +11,8 @@ from sgdviz.core.optimizers import OPTIMIZERS
 CHUNK_SECONDS = 0.01
 # A loop in Python keeps the interpreter from the GUI thread, so it must end well within a frame.
 LOOP_SECONDS = 0.003
+# The weights in the path of one such loop: 2.4 MB.
+LOOP_WEIGHTS = 300_000
 # Fewer updates than this do not repay the fixed price of running in blocks.
 FEWEST_FOR_BLOCKS = 2048
 CACHED_RECORDS = 200_000
@@ -55,7 +57,8 @@ def float_update_seconds(objective: Objective, method: Method) -> float:
     """One update of a single run, made on its own."""
     rule = 1 + len(OPTIMIZERS[method.optimizer].memory)
     records = 1 if has_summary(objective, method) else min(mean_batch(objective.n, method), SMALL_BATCH)
-    python = 6e-7 * rule + 5e-7 * records if objective.size == 2 else 8e-6 + 3e-6 * rule
+    moving = rule * (3e-6 + 2e-9 * objective.size)
+    python = 6e-7 * rule + 5e-7 * records if objective.size == 2 else objective.call_seconds + moving
     return batch_seconds(objective, method) + gradient_seconds(objective, method) + python
 
 

@@ -77,9 +77,10 @@ def estimate_seconds(objective: Objective, segments: Segments) -> float:
 
 
 def _chunk_updates(objective: Objective, segment: Segment) -> int:
-    blocks = estimates.runs_in_blocks(objective, segment.method)
-    seconds = estimates.CHUNK_SECONDS if blocks else estimates.LOOP_SECONDS
-    return estimates.per_chunk(estimates.update_seconds(objective, segment.method), seconds)
+    seconds = estimates.update_seconds(objective, segment.method)
+    if estimates.runs_in_blocks(objective, segment.method):
+        return estimates.per_chunk(seconds)
+    return min(estimates.per_chunk(seconds, estimates.LOOP_SECONDS), estimates.LOOP_WEIGHTS // objective.size)
 
 
 def _advance(objective: Objective, batches: Batches, state: TrainingState) -> tuple[Floats, TrainingState]:

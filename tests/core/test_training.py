@@ -201,7 +201,7 @@ def test_a_far_best_fit_is_reached_without_diverging():
         *[("steps", bad) for bad in (-1, 10**12)],
         *[("start", bad) for bad in (1, (1, 2, 3), (0, np.nan))],
         *[(name, "other") for name in ("model", "optimizer", "sampling", "schedule", "seed")],
-        *[("momentum", 1), ("alpha", -0.1), ("betas", (0.9, 1)), ("seed", -1), ("y", [0, 2])],
+        *[("momentum", 1), ("alpha", -0.1), ("betas", (0.9, 1)), ("seed", -1), ("y", [2, 2])],
     ],
 )
 def test_a_bad_argument_is_named(name, value):

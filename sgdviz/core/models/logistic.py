@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from sgdviz.core.data import Floats, Lanes, Maths, Point
+from sgdviz.core.data import ONE, Floats, Lanes, Maths, Point
 from sgdviz.core.means import means
 from sgdviz.core.models.model import Defaults, ModelCode
 from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, WeightedSum
@@ -36,7 +36,8 @@ class Logistic(WeightedSum):
         return _softplus((1 - 2 * y) * z)
 
     def error(self, z: Floats, y: Floats) -> Floats:
-        return 1.0 / (1.0 + np.exp(-z)) - y
+        chance: Floats = np.reciprocal(ONE + np.exp(-z))
+        return chance - y
 
     def bend(self, z: Floats) -> Floats:
         odds = np.exp(-np.abs(z))

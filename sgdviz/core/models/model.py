@@ -47,7 +47,7 @@ class Model(ABC):
     w_label = "slope w"
     b_label = "intercept b"
     centres = True  # b can absorb a shift of x
-    classifies = False  # y is 0 or 1
+    classifies = False  # y is the number of a class, from 0
     convex = True  # the best fit is the only minimum
     record_seconds = 1e-8  # roughly what one record's gradient takes within an array
 

@@ -27,6 +27,10 @@ class WeightedSum(Model):
     def bend(self, z: Floats) -> Floats:
         """The loss's second derivative by z."""
 
+    def second_derivatives(self, z: Floats) -> tuple[Floats, Floats]:
+        """`own` and `shared`: by the sums of outputs i and j it is own[i]·(i = j) − shared[i]·shared[j]."""
+        return self.bend(z), np.zeros((1, 1))
+
     def predict(self, w: Lanes, b: Lanes, x: Floats) -> Floats:
         return self.output(np.asarray(w * x + b))
 

@@ -1,7 +1,7 @@
 """A model on one x, whose weights are w and b."""
 
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,13 +9,22 @@ from sgdviz.core.data import Floats, Ints, Weights
 from sgdviz.core.means import SLICE, means, slices
 from sgdviz.core.models.model import Model
 from sgdviz.core.models.quadratic import LineCost, Quadratic
+from sgdviz.core.network import Network
 from sgdviz.core.objectives.objective import Objective, never_nan
 
 
 class TwoWeights(Objective):
     def __init__(self, model: Model, inputs: Floats, y: Floats) -> None:
-        super().__init__(model, inputs, y)
+        super().__init__(model, inputs, y, Network(inputs=1))
         self.cost_is_cheap = model.quadratic is not None
+
+    def part(self, records: Ints | slice) -> Self:
+        return type(self)(self.model, self.inputs[records], self.y[records])
+
+    def predict(self, theta: Weights, inputs: Floats) -> Floats:
+        w, b = theta
+        with np.errstate(all="ignore"):
+            return self.model.predict(w, b, np.ravel(inputs))
 
     def cost_on_grid(self, w: Floats, b: Floats) -> Any:
         """w and b broadcast together. Points that share a w may be cheaper as a row than one by one."""

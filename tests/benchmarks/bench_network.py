@@ -1,0 +1,49 @@
+"""A small network against scikit-learn's MLPClassifier, and the larger cases."""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+import sgdviz
+from sgdviz.core.generate import generate_pattern
+from sgdviz.core.objectives import make_objective
+from tests.benchmarks.timing import Figure, best_seconds, duration, speed_up, within
+
+HIDDEN = (16, 16)
+
+
+def figures() -> Iterator[Figure]:
+    x, y = generate_pattern("spiral", records=1000, seed=42)
+    for size, epochs, at_least in ((1, 1, 8), (50, 50, 5), (1000, 200, 2)):
+        steps = epochs * 1000 // size
+        ours = partial(sgdviz.train, x, y, size, steps, model="logistic", hidden=HIDDEN)
+        # In turns, so that a busy moment hurts both.
+        turns = [
+            [best_seconds(work, 1) for work in (ours, partial(mlp, x, y, size, epochs))] for _ in range(7)
+        ]
+        mine, theirs = (np.min(turns, axis=0) / steps).tolist()
+        what = f"An update of a 2-16-16-1 network at batch {size:,}, path kept"
+        yield speed_up(what, mine, "scikit-learn's MLPClassifier", theirs, at_least)
+
+    spiral = make_objective("logistic", x, y, HIDDEN)
+    grid = spiral.default_start() + np.random.default_rng(0).normal(0, 0.3, (41, 41, spiral.size))
+    yield within("That network's cost at 41 × 41 points", best_seconds(partial(spiral.cost, grid)), 0.5)
+
+    rng = np.random.default_rng(0)
+    wide = rng.normal(size=(10_000, 100))
+    labels = (wide @ rng.normal(0, 0.2, (100, 20)) + rng.gumbel(size=(10_000, 20))).argmax(axis=1)
+    seconds = best_seconds(lambda: make_objective("logistic", wide, labels).best_fit)
+    yield Figure("The best fit for 10,000 records, 100 columns and 20 classes", duration(seconds))
+
+
+def mlp(x, y, size, epochs):
+    plain_sgd = {"solver": "sgd", "momentum": 0, "alpha": 0, "learning_rate_init": 0.1}
+    network = MLPClassifier(
+        HIDDEN, "tanh", batch_size=size, max_iter=epochs, n_iter_no_change=epochs, **plain_sgd
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        network.fit(x, y)
