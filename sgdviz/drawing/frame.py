@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from sgdviz.core.data import Floats, Point
+from sgdviz.drawing.shapes import segments_of
 
 Values = TypeVar("Values", float, Floats)
 
 # Qt's rasteriser works in fixed point, and draws nonsense or hangs far beyond this.
-_FAR = 1e7
+FAR = 1e7
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,44 @@ class Frame:
         """Rows of data x and y as rows of design units."""
         spots = np.empty(points.shape)
         spots[..., 0], spots[..., 1] = self.across(points[..., 0]), self.down(points[..., 1])
-        return np.maximum(np.minimum(spots, _FAR, out=spots), -_FAR, out=spots)
+        return np.maximum(np.minimum(spots, FAR, out=spots), -FAR, out=spots)
 
     def at(self, point: Point) -> QPointF:
         x, y = self.across(point[0]), self.down(point[1])
-        return QPointF(min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR))
+        return QPointF(min(max(x, -FAR), FAR), min(max(y, -FAR), FAR))
+
+    def shares(self, points: Floats) -> Floats:
+        """Rows of data x and y, as shares of the two axes."""
+        return np.stack([self.x.share(points[..., 0]), self.y.share(points[..., 1])], axis=-1)
+
+    def holds(self, point: Point) -> bool:
+        return self.x.low <= point[0] <= self.x.high and self.y.low <= point[1] <= self.y.high
+
+    def nearest(self, point: Point) -> QPointF:
+        """Where the point is drawn or, if it is beyond the axes, the closest spot within them."""
+        return self.at(
+            (min(max(point[0], self.x.low), self.x.high), min(max(point[1], self.y.low), self.y.high))
+        )
+
+    def hides(self, point: Point) -> bool:
+        """Whether something stands in front of the point, as a ridge of the surface can."""
+        return False
+
+    def steps(self, point: Point, vectors: Floats) -> Floats:
+        """Rows of changes in x and y from this point, as arrows in design units. For linear axes."""
+        across, down = (
+            self.box.width() / (self.x.high - self.x.low),
+            self.box.height() / (self.y.high - self.y.low),
+        )
+        return np.asarray(vectors * (across, -down))
+
+    def line(self, points: Floats) -> Floats:
+        """The segments that draw a line through these points."""
+        return segments_of(self.place(points))
+
+    def covers(self, spot: QPointF) -> bool:
+        """Whether there is data at this spot."""
+        return self.box.contains(spot)
 
     def data_at(self, spot: QPointF) -> Point:
         return (

@@ -1,20 +1,27 @@
 """The rings and bands of the cost over a region."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import contourpy
 import numpy as np
 
 from sgdviz.core.data import Floats
+from sgdviz.generators import finish, then_result
+from sgdviz.race.jobs import Jobs
 from sgdviz.race.plane import Plane
 from sgdviz.race.region import Region
 from sgdviz.race.sampled_cost import corrected
 
+T = TypeVar("T")
+
 _INNERMOST = 1 / 55
 _FEWEST_RINGS = 7
+_POLE = 10
+"""A cost this many times further out than the range of nearly all the others is taken for a pole."""
 _LOSSES_PER_SLICE = 500_000
 
 
@@ -36,6 +43,12 @@ class Contours:
     bands: list[list[Floats]]
     """The outlines of the area below the first ring, between each two, and above the last."""
 
+    @cached_property
+    def segments(self) -> Floats:
+        """Every ring, as rows of w0, b0, w1, b1."""
+        lines = [np.hstack([line[:-1], line[1:]]) for ring in self.rings for line in ring]
+        return np.concatenate([np.empty((0, 4)), *lines])
+
 
 def sample_size(plane: Plane, quality: Quality = SHARP) -> int | None:
     """How many records the contours rest on, if not on all."""
@@ -44,14 +57,26 @@ def sample_size(plane: Plane, quality: Quality = SHARP) -> int | None:
     return None if plane.objective.cost_is_cheap or plane.objective.n <= size else size
 
 
-def trace_contours(
-    plane: Plane, region: Region, ring_ratio: float, quality: Quality
-) -> Generator[None, None, Contours]:
-    """In a bowl, each ring is `ring_ratio` times as wide as the one inside it."""
-    objective, best = plane.objective, plane.objective.best_fit
-    convex = objective.model.convex
-    w, b = _grid(plane, region, quality.cells)
-    sample = objective.sample(sample_size(plane, quality) or plane.objective.n)
+def coarse_then_sharp(
+    plane: Plane,
+    work: Callable[[Quality], Generator[None, None, T]],
+    jobs: Jobs,
+    kind: str,
+    deliver: Callable[[T], None],
+) -> None:
+    """Delivers a result at once. If the cost is dear that one is coarse, and a job delivers the sharp one."""
+    cheap = plane.objective.cost_is_cheap
+    deliver(finish(work(SHARP if cheap else COARSE)))
+    if cheap:
+        jobs.cancel(kind)
+    else:
+        jobs.submit(kind, then_result(work(SHARP)), deliver)
+
+
+def costs_on_grid(plane: Plane, w: Floats, b: Floats, quality: Quality) -> Generator[None, None, Floats]:
+    """For a column of w, and a row of b for each."""
+    objective, convex = plane.objective, plane.objective.model.convex
+    sample = objective.sample(sample_size(plane, quality) or objective.n)
     rows = (
         len(w)
         if objective.cost_is_cheap
@@ -62,12 +87,35 @@ def trace_contours(
         cost[first : first + rows] = plane.cost(w[first : first + rows], b[first : first + rows], sample)
         yield None
     if sample is not objective and convex:
-        cost = corrected(cost, plane.weights_at(w, b), sample, objective)
+        return corrected(cost, plane.weights_at(w, b), sample, objective)
+    return cost
 
-    floor = best.cost if best else 0.0
+
+def cost_range(costs: Floats) -> tuple[float, float]:
+    """The least and greatest finite cost, short of a pole's, which would flatten all the rest."""
+    ordered = np.sort(costs[np.isfinite(costs)]).clip(-1e300, 1e300)
+    if not len(ordered):
+        return 0.0, 0.0
+    few = len(ordered) // 40
+    least, low, high, most = ordered[[0, few, -1 - few, -1]].tolist()
+    reach = _POLE * (high - low) or math.inf
+    return low if low - least > reach else least, high if most - high > reach else most
+
+
+def trace_contours(
+    plane: Plane, region: Region, ring_ratio: float, quality: Quality
+) -> Generator[None, None, Contours]:
+    """In a bowl, each ring is `ring_ratio` times as wide as the one inside it."""
+    w, b = _grid(plane, region, quality.cells)
+    cost = yield from costs_on_grid(plane, w, b, quality)
+    known, (low, high), best = np.isfinite(cost), cost_range(cost), plane.objective.best_fit
+    if not known.any():
+        return Contours([], [], [[]])
+    floor = min(best.cost if best else 0.0, low)
     # Near a minimum the root of the excess is straight, so interpolating it keeps small rings round.
-    height = np.sqrt(np.clip(cost - floor, 0, 1e300))
-    costs = _ring_costs(height, floor, ring_ratio if convex else None)
+    # The tracer leaves out whatever is not a number.
+    height = np.where(known, np.sqrt(np.clip(cost, low, high) - floor), np.nan)
+    costs = _ring_costs(height[known], floor, ring_ratio if plane.objective.model.convex else None)
     levels = [-1.0, *(math.sqrt(each - floor) for each in costs), math.inf]
     tracer: Any = contourpy.contour_generator(
         np.broadcast_to(w, b.shape), b, height, line_type="Separate", fill_type="OuterOffset"
@@ -104,7 +152,7 @@ def _ring_costs(height: Floats, floor: float, ratio: float | None) -> list[float
     """Round costs from one fixed series, so that the rings stay put while the view moves."""
     high = float(height.max())
     low = max(float(height.min()), high * _INNERMOST)
-    if not high > low * (1 + 1e-9) or high**2 < floor * 1e-13:
+    if not high > low * (1 + 1e-9) or high**2 < abs(floor) * 1e-13:
         return []
     if ratio:
         step = math.log(ratio)

@@ -61,12 +61,13 @@ def whole_race(race: Race) -> Region:
         return Region(*plan.scene.bounds)
     units = np.array([axis_stretch(plan.problem), 1])
     start, paths = np.array(race.start) * units, healthy_points(race, 0) * units
-    if best := plan.problem.best_fit:
+    best = plan.problem.best_fit
+    if race.plane.best:
         goal = np.array(race.plane.best) * units
     else:
         goal = paths[np.argmax(np.hypot(*(paths - start).T))]
     # A start on the best fit itself still needs a view, and SGD's wandering is then what there is to see.
-    reach = max(math.dist(start, goal), math.sqrt(best.cost) if best else 1.0) or 1.0
+    reach = max(math.dist(start, goal), math.sqrt(abs(best.cost)) if best else 1.0) or 1.0
     paths = paths[np.hypot(*(paths - goal).T) <= 1.5 * reach]
     corners = [paths - 0.1 * reach, paths + 0.1 * reach, [goal - 0.42 * reach, goal + 0.42 * reach]]
     if plan.stops_at == 0:
@@ -78,11 +79,11 @@ def whole_race(race: Race) -> Region:
 def valley_bottom(race: Race) -> Region | None:
     """The best fit, and the later part of each path that settles near it. None if no path does."""
     plan = race.plan
-    if (best := plan.problem.best_fit) is None:
+    if (best := plan.problem.best_fit) is None or race.plane.best is None:
         return None
     units = np.array([axis_stretch(plan.problem), 1])
     goal = np.array(race.plane.best) * units
-    reach = max(math.dist(np.array(race.start) * units, goal), math.sqrt(best.cost)) or 1.0
+    reach = max(math.dist(np.array(race.start) * units, goal), math.sqrt(abs(best.cost))) or 1.0
     tails = healthy_points(race, 0.25)[1:] * units
     tails = tails[np.hypot(*(tails - goal).T) <= 0.13 * reach]
     if not len(tails):

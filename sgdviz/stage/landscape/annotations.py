@@ -1,16 +1,22 @@
 """What one moment puts on a pane: strokes for the paths, then heads and names."""
 
-from PySide6.QtCore import QRectF
+from collections.abc import Callable
+from functools import partial
 
-from sgdviz.core.data import Floats
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from sgdviz.core.data import Floats, Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.shapes import layer_width
 from sgdviz.drawing.theme import Theme
+from sgdviz.race import captions
 from sgdviz.race.moment import Moment
 from sgdviz.stage.landscape import symbols
 from sgdviz.stage.landscape.labels import Label, LabelPlacer, nearest_point
 from sgdviz.stage.landscape.panes import Drawing
+from sgdviz.stage.landscape.surface.frame import SurfaceFrame
 from sgdviz.stage.landscape.trail import Stroke
 
 _MOST_DOTTED_UPDATES = 50
@@ -42,17 +48,32 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
     return result
 
 
+def close_up_outline(theme: Theme, main: Frame, close_up: Frame) -> Mark:
+    x, y = close_up.x, close_up.y
+    corners = [(x.low, y.high), (x.high, y.high), (x.high, y.low), (x.low, y.low)]
+    if isinstance(main, SurfaceFrame):
+        return symbols.line_mark(theme.muted, main.line(np.array([*corners, corners[0]])), 1.5)
+    box = QRectF(main.at(corners[0]), main.at(corners[2]))
+    return symbols.outline_mark(theme, box & main.box.adjusted(-9, -9, 9, 9))
+
+
 def point_marks(theme: Theme, frame: Frame, moment: Moment) -> list[Mark]:
     """Heads are nested like their lines, so that all show when they coincide."""
-    marks = [symbols.start_mark(theme, frame.at(moment.race.start))]
-    if best := moment.race.plane.best:
-        marks.append(symbols.best_fit_mark(theme, frame.at(best)))
+    marks = []
+
+    def add(point: Point | None, mark_at: Callable[[QPointF], Mark]) -> None:
+        if point and (mark := mark_at(frame.at(point))).box.intersects(frame.box):
+            marks.append(symbols.faint(mark) if frame.hides(point) else mark)
+
+    add(moment.race.start, partial(symbols.start_mark, theme))
+    add(moment.race.plane.best, partial(symbols.best_fit_mark, theme))
     for layer, index in enumerate([] if moment.asking else moment.drawn):
         standing = moment.standings[index]
         above = len(moment.drawn) - 1 - layer
         radius = 7.5 + above * 2.7 if len(moment.drawn) > 1 else 10
-        marks.append(symbols.head_mark(theme, standing.run.style, frame.at(moment.point(index)), radius))
-    return [mark for mark in marks if mark.box.intersects(frame.box)]
+        add(moment.point(index), partial(symbols.head_mark, theme, standing.run.style, radius=radius))
+    add(moment.plan.scene.point, partial(symbols.pinned_mark, theme))
+    return marks
 
 
 def name_marks(
@@ -60,16 +81,18 @@ def name_marks(
 ) -> tuple[list[Mark], list[Mark]]:
     """The leader lines, and the labels. A run that has left the plot is named where it left."""
     entries: list[tuple[str, str, bool, Label]] = []
+    pinned = moment.plan.scene.point
     for text, colour, point in (
         ("start", theme.muted, moment.race.start),
         ("best fit", theme.accent, moment.race.plane.best),
+        (pinned and f"cost {captions.cost_at(moment.plan.problem, pinned)}", theme.warning, pinned),
     ):
-        if point and frame.box.contains(spot := frame.at(point)):
+        if point and text and frame.box.contains(spot := frame.at(point)):
             entries.append((text, colour, False, Label(text, spot, symbols.label_width(text), _WORD_GAPS)))
     for index in [] if moment.asking else moment.drawn:
         standing = moment.standings[index]
         text = standing.run.name + (f": {standing.state}" if standing.state else "")
-        spot = nearest_point(frame.box, frame.at(moment.point(index)))
+        spot = frame.nearest(moment.point(index))
         label = Label(index, spot, symbols.label_width(text, bold=True), _NAME_GAPS)
         entries.append((text, theme.runs[standing.run.style], True, label))
     boxes = placer.place([entry[3] for entry in entries], frame.box.adjusted(4, 4, -4, -4), taken, paths)

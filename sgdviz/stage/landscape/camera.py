@@ -1,7 +1,7 @@
 """Decides what the landscape and its close-up show, and keeps both still while a control is held."""
 
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -14,6 +14,7 @@ from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region, axis_stretch, healthy_points, valley_bottom, whole_race
 from sgdviz.stage.landscape.close_up import clearest_box, steady_region
 from sgdviz.stage.landscape.panes import frame_of, region_of
+from sgdviz.stage.landscape.surface.frame import SurfaceFrame, ground_shares
 
 _LEAST_MAGNIFICATION = 1.8
 _CELLS = 512
@@ -25,9 +26,13 @@ class Camera:
         self.close_up: Frame | None = None
         self.paths: Floats = np.empty((0, 2))
         """Points along the whole of the paths, in design units, for labels and the close-up to avoid."""
-        self.steered = False
+        self.orbit: Point | None = None
+        """The surface's turn and tilt, once it has been dragged."""
+        self._scene_orbit: object = None
+        self._zoomed = False
         self._region: Region | None = None
         self._valley: Region | None = None
+        self._vital: list[Point] = []
         self._subject: object = None
         self._state: object = None
         self._fitted_to: object = None
@@ -35,25 +40,35 @@ class Camera:
         self._fitted_early = False
 
     @property
+    def steered(self) -> bool:
+        return self._zoomed or self.orbit is not None
+
+    @property
     def steered_bounds(self) -> tuple[float, ...] | None:
-        return astuple(self._region) if self.steered and self._region else None
+        return astuple(self._region) if self._zoomed and self._region else None
 
     def steer(self, region: Region) -> None:
         """Zooming and panning stop where a scene could no longer hold the view as its bounds."""
         self._state = None
         with suppress(SettingError):
             SETTINGS["bounds"].check(astuple(region))
-            self._region, self.steered = region, True
+            self._region, self._zoomed = region, True
 
     def refit(self) -> None:
-        self._region, self._valley, self.steered = None, None, False
+        self.orbit = None
+        self._forget_region()
+
+    def _forget_region(self) -> None:
+        self._region, self._valley, self._zoomed = None, None, False
 
     def update(self, moment: Moment, area: QRectF) -> bool:
         """Whether anything may have changed."""
         race, plan = moment.race, moment.plan
         if self._subject != (subject := (plan.problem, plan.scene.bounds)):
             self._subject = subject
-            self.refit()
+            self._forget_region()
+        if self._scene_orbit != (scene_orbit := (plan.scene.orbit, plan.scene.surface == "flat")):
+            self._scene_orbit, self.orbit = scene_orbit, None
         if self._state == (race, race.complete, race.computed > 0, moment.dragging, area, self._region):
             return False
         # In play the layout holds still, though more of the race is computed. It catches up at the next rest.
@@ -68,11 +83,11 @@ class Camera:
             self._state = None
             return False
         lost = self.main is not None and not region_of(self.main).holds(race.start)
-        if self._region is None or (lost and not self.steered and not moment.dragging):
+        if self._region is None or (lost and not self._zoomed and not moment.dragging):
             self._region, self._fitted_early = whole_race(race), not race.complete
         elif self._fitted_early and race.complete:
             self._fitted_early = False
-            if not (self.steered or moment.dragging or self._shows(whole := whole_race(race))):
+            if not (self._zoomed or moment.dragging or self._shows(whole := whole_race(race))):
                 self._region = whole
         self._state = race, race.complete, race.computed > 0, moment.dragging, area, self._region
 
@@ -88,11 +103,23 @@ class Camera:
         if self._valley is None or not plan.scene.close_up:
             self.close_up = None
             return True
-        vital = self.main.place(np.array([race.start, self._valley.centre]))
+        self._vital = [race.start, self._valley.centre]
+        vital = self.main.place(np.array(self._vital))
         box = clearest_box(self.main, self.paths, vital, self.close_up.box if self.close_up else None)
         frame = frame_of(box, self._valley.filling(box.width(), box.height(), stretch))
         self.close_up = frame if _scale(frame) >= _LEAST_MAGNIFICATION * _scale(self.main) else None
         return True
+
+    def laid_out_on(self, frame: Frame, shown: Frame | None, moving: bool) -> tuple[Floats, Frame | None]:
+        """`paths` and `close_up` for this frame. Over a moving surface the close-up stays as it is shown."""
+        if not isinstance(frame, SurfaceFrame) or self.main is None:
+            return self.paths, self.close_up
+        paths = frame.projection.spots(ground_shares(self.main.box, self.paths).clip(0, 1))
+        if self.close_up is None or moving:
+            return paths, self.close_up and shown
+        vital = np.array([frame.nearest(point).toTuple() for point in self._vital])
+        box = clearest_box(self.main, paths, vital, shown.box if shown else None)
+        return paths, replace(self.close_up, box=box)
 
     def _shows(self, region: Region) -> bool:
         return self.main is not None and region_of(self.main).covers(region)

@@ -32,6 +32,8 @@ class _Placing:
     box: QRectF
     gap: float
     collisions: int
+    anchor: QPointF
+    """Where its anchor was when it was last placed."""
 
     def serves(self, label: Label, room: QRectF, taken: list[QRectF], labels: list[QRectF]) -> bool:
         return (
@@ -48,15 +50,22 @@ class LabelPlacer:
 
     def __init__(self) -> None:
         self._placed: dict[Hashable, _Placing] = {}
+        self._carried = False
 
     def forget(self) -> None:
         self._placed = {}
+
+    def carry(self) -> None:
+        """The ground has moved, so at the next placing each label goes along with its anchor."""
+        self._carried = True
 
     def place(self, labels: list[Label], room: QRectF, taken: list[QRectF], paths: Floats) -> list[QRectF]:
         """No label overlaps another. Where there is room they keep off `taken`, and then off `paths`."""
         placed: dict[Hashable, _Placing] = {}
         for label in labels:
-            placing = self._placed.get(label.key)
+            if placing := self._placed.get(label.key):
+                box = placing.box.translated(label.anchor - placing.anchor) if self._carried else placing.box
+                placing = _Placing(box, placing.gap, placing.collisions, label.anchor)
             if placing and placing.serves(label, room, taken, [each.box for each in placed.values()]):
                 placed[label.key] = placing
         for label in labels:
@@ -67,8 +76,9 @@ class LabelPlacer:
                     _gap(box, label.anchor),
                     _touches(box, taken)
                     + _passes_under(box, label.anchor, [each.box for each in placed.values()]),
+                    label.anchor,
                 )
-        self._placed = placed
+        self._placed, self._carried = placed, False
         return [placed[label.key].box for label in labels]
 
 

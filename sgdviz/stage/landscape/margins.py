@@ -28,6 +28,7 @@ class Margins(MarksItem):
         self._plot = QRectF()
         self._aim: tuple[Frame, Theme] | None = None
         self._margins: list[QRectF] = []
+        self._flat = True
 
     def room(self, problem: Problem, area: QRectF) -> QRectF:
         """What the notes leave for the plot and its axes."""
@@ -42,22 +43,24 @@ class Margins(MarksItem):
     def fills(self, area: QRectF) -> bool:
         return self._aim is not None and self.boundingRect() == area
 
-    def aim(self, frame: Frame, theme: Theme) -> None:
-        if self._aim != (frame, theme):
-            self._aim = frame, theme
+    def aim(self, frame: Frame, theme: Theme, flat: bool) -> None:
+        """The surface has axes of its own."""
+        if (self._aim, self._flat) != ((frame, theme), flat):
+            self._aim, self._flat = (frame, theme), flat
             self._margins = _around(frame.box.adjusted(2, 2, -2, -2), self.boundingRect())
             self.update()
 
     def draw(self, painter: QPainter) -> None:
         if self._aim and (parts := [part for part in self._margins if self._repaint.touches(part)]):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            key = self._aim, self._titles, self._notes
+            key = self._aim, self._titles, self._notes, self._flat
             self._layer.draw(painter, self.boundingRect(), key, self._paint, self._aim[1].card, parts)
 
     def _paint(self, painter: QPainter) -> None:
         assert self._aim is not None
         frame, theme = self._aim
-        paint_axes(painter, theme, frame, self._plot.adjusted(0, -6, _MARGIN, 0), *self._titles)
+        if self._flat:
+            paint_axes(painter, theme, frame, self._plot.adjusted(0, -6, _MARGIN, 0), *self._titles)
         for line, note in enumerate(self._notes):
             write(painter, note, _MARGIN, _MARGIN + _NOTE_HEIGHT * (line + 0.3), theme.muted)
 

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from sgdviz.core.data import Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.shapes import draw_arrow
@@ -72,7 +71,8 @@ def _motion_marks(theme: Theme, frame: Frame, plane: Plane, update: WorkedUpdate
     tail, velocity = frame.at(plane.point(update.before)), update.velocity
     if velocity is None or not frame.box.contains(tail):
         return []
-    steps = [_downhill(frame, plane.along(vector).tolist()) for vector in (velocity, update.gradient)]
+    downhill = -np.array([plane.along(velocity), plane.along(update.gradient)])
+    steps = frame.steps(plane.point(update.before), downhill).tolist()
     longer = max(math.hypot(*step) for step in steps)
     if not 0 < longer < math.inf:
         return []
@@ -91,14 +91,6 @@ def _motion_marks(theme: Theme, frame: Frame, plane: Plane, update: WorkedUpdate
         *(label_mark(theme, *label) for label in zip(texts, colours, boxes, strict=True)),
     ]
     return [replace(mark, repels_labels=True) for mark in marks]
-
-
-def _downhill(frame: Frame, vector: Point) -> Point:
-    """Minus the vector, in design units."""
-    return (
-        -vector[0] * frame.box.width() / (frame.x.high - frame.x.low),
-        vector[1] * frame.box.height() / (frame.y.high - frame.y.low),
-    )
 
 
 def _arrow_mark(theme: Theme, tail: QPointF, tip: QPointF, colour: str) -> Mark:

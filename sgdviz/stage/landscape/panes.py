@@ -17,14 +17,14 @@ from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.shapes import draw_outline, pen
 from sgdviz.drawing.theme import Theme
-from sgdviz.generators import finish, then_result
-from sgdviz.race.contours import COARSE, SHARP, Contours, trace_contours
+from sgdviz.race.contours import Contours, coarse_then_sharp, trace_contours
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.plane import Plane
 from sgdviz.race.race import Track
 from sgdviz.race.region import Region
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
 from sgdviz.stage.landscape.rings import RingLabel, label_box, paint_rings, place_ring_labels
+from sgdviz.stage.landscape.surface.picture import SurfacePicture
 from sgdviz.stage.landscape.trail import Stroke, Trail
 
 _MOST_PARTS = 8
@@ -92,6 +92,7 @@ class Pane(MarksItem):
         self._sharpened = sharpened
         self._aim: tuple[Plane, Frame, Theme, float] | None = None
         self._rings = CachedLayer()
+        self._surface: SurfacePicture | None = None
         self._trails: list[Trail] = []
         self._unshown: list[QRectF] = []
         self._labels: list[RingLabel] = []
@@ -105,7 +106,6 @@ class Pane(MarksItem):
         before, self._aim = self._aim, (plane, frame, theme, pixel)
         if self._aim == before:
             return
-        self.cover(frame.box.adjusted(-self._border, -self._border, self._border, self._border))
         self.update()
         if before is None or (before[1].box, before[3]) != (frame.box, pixel):
             self._trails = []
@@ -114,13 +114,20 @@ class Pane(MarksItem):
                 trail.reframe(frame)
         region = region_of(frame)
         if before is None or (before[0], region_of(before[1])) != (plane, region):
-            cheap = plane.objective.cost_is_cheap
+            self.contours = None
             trace = partial(trace_contours, plane, region, self._ring_ratio)
-            self.contours, self._labels = finish(trace(SHARP if cheap else COARSE)), []
-            if cheap:
-                self._jobs.cancel(self._job)
-            else:
-                self._jobs.submit(self._job, then_result(trace(SHARP)), self._on_sharp)
+            coarse_then_sharp(plane, trace, self._jobs, self._job, self._on_contours)
+
+    def set_surface(self, surface: SurfacePicture | None) -> None:
+        """Show this in place of the flat rings, and lay the paths on it."""
+        assert self._aim is not None
+        border = self._border
+        self.cover(
+            surface.frame.box if surface else self._aim[1].box.adjusted(-border, -border, border, border)
+        )
+        if surface is not self._surface:
+            self._surface = surface
+            self.update()
 
     def rest(self) -> None:
         if self._aim is None:
@@ -153,6 +160,7 @@ class Pane(MarksItem):
             Trail(frame, pixel, track, stroke) for track, stroke, _ in drawings[len(self._trails) :]
         ]
         for trail, drawing in zip(self._trails, drawings, strict=True):
+            trail.drape(self._surface.frame if self._surface else None)
             self._repaint.add(trail.follow(*drawing))
 
     def refine(self, deadline: float) -> bool:
@@ -181,6 +189,12 @@ class Pane(MarksItem):
             return
         frame, theme = self._aim[1:3]
         painter.save()
+        if self._surface:
+            painter.setClipRect(self._surface.frame.box, Qt.ClipOperation.IntersectClip)
+            self._surface.paint(painter)
+            self._draw_paths_and_marks(painter)
+            painter.restore()
+            return
         painter.setClipRect(frame.box, Qt.ClipOperation.IntersectClip)
         self._rings.draw(
             painter,
@@ -189,14 +203,18 @@ class Pane(MarksItem):
             lambda inner: paint_rings(inner, theme, frame, contours, self._labels),
             theme.summit,
         )
-        for trail in self._trails:
-            trail.paint(painter)
-        super().draw(painter)
+        self._draw_paths_and_marks(painter)
         painter.restore()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         draw_outline(painter, frame.box, pen(theme.axis, self._border))
 
-    def _on_sharp(self, contours: Contours) -> None:
-        self.contours, self._labels = contours, []
-        self.update()
-        self._sharpened()
+    def _draw_paths_and_marks(self, painter: QPainter) -> None:
+        for trail in self._trails:
+            trail.paint(painter)
+        super().draw(painter)
+
+    def _on_contours(self, contours: Contours) -> None:
+        coarse, self.contours, self._labels = self.contours, contours, []
+        if coarse:
+            self.update()
+            self._sharpened()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from sgdviz.core.data import Floats
 from sgdviz.drawing.frame import Frame
-from sgdviz.drawing.shapes import draw_plate, draw_segments, polygon, segments_of
+from sgdviz.drawing.shapes import draw_plate, draw_segments, polygon
 from sgdviz.drawing.sprites import is_raster
 from sgdviz.drawing.text import CENTRE, text_box, text_width, write
 from sgdviz.drawing.theme import Theme, blend
@@ -36,8 +36,8 @@ def paint_rings(
             band.addPolygon(polygon(frame.place(outline)))
         painter.fillPath(band, _shade(theme, contours, index))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if lines := [segments_of(frame.place(line)) for ring in contours.rings for line in ring]:
-        draw_segments(painter, np.concatenate(lines), theme.ring, _RING_WIDTH, joint=0)
+    segments = frame.place(contours.segments.reshape(-1, 2)).reshape(-1, 4)
+    draw_segments(painter, segments, theme.ring, _RING_WIDTH, joint=0)
     for index, x, y, angle in labels:
         text = short(contours.costs[index], 12)
         painter.save()

@@ -7,14 +7,25 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from sgdviz.core.data import Floats
 from sgdviz.drawing.canvas import CachedLayer, Paint
 from sgdviz.drawing.marks import Mark
-from sgdviz.drawing.shapes import MARKER_REACH, draw_marker, draw_outline, draw_plate, pen
+from sgdviz.drawing.shapes import (
+    MARKER_REACH,
+    draw_marker,
+    draw_outline,
+    draw_plate,
+    draw_segments,
+    pen,
+    polygon,
+)
 from sgdviz.drawing.sprites import draw_sprites
 from sgdviz.drawing.text import CENTRE, text_width, write
 from sgdviz.drawing.theme import Theme, faded
 from sgdviz.stage.landscape.labels import nearest_point
 
+HIDDEN_OPACITY = 0.33
+"""Of what lies behind a ridge."""
 _START_RADIUS = 10
 
 
@@ -29,6 +40,25 @@ def _sprite_mark(spot: QPointF, reach: float, draw: Callable[..., None], *styles
         around(spot, reach + 1),
         lambda painter: draw_sprites(painter, np.array([place]), reach, draw, *styles),
     )
+
+
+def faint(mark: Mark) -> Mark:
+    def paint(painter: QPainter) -> None:
+        painter.setOpacity(HIDDEN_OPACITY)
+        mark.paint(painter)
+        painter.setOpacity(1)
+
+    return Mark(("faint", mark.key), mark.box, paint)
+
+
+def pinned_mark(theme: Theme, spot: QPointF) -> Mark:
+    return _sprite_mark(spot, 14, _draw_pinned, theme)
+
+
+def _draw_pinned(painter: QPainter, theme: Theme) -> None:
+    painter.setPen(pen(theme.card, 3))
+    painter.setBrush(QColor(theme.warning))
+    painter.drawEllipse(QPointF(), 12, 12)
 
 
 def start_mark(theme: Theme, spot: QPointF) -> Mark:
@@ -63,6 +93,14 @@ def _layer_for(key: Hashable) -> CachedLayer:
 def _kept(key: Hashable, box: QRectF, paint: Paint) -> Mark:
     """For a mark that stays put while others move past it and have it painted again."""
     return Mark(key, box, lambda painter: _layer_for(key).draw(painter, box, key, paint))
+
+
+def line_mark(colour: str, segments: Floats, width: float) -> Mark:
+    ends = segments.reshape(-1, 2)
+    box = polygon(ends).boundingRect().adjusted(-width, -width, width, width)
+    return Mark(
+        (colour, segments.tobytes()), box, lambda painter: draw_segments(painter, segments, colour, width, 0)
+    )
 
 
 def outline_mark(theme: Theme, box: QRectF) -> Mark:

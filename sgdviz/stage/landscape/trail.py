@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from sgdviz.core.data import Floats
 from sgdviz.drawing.canvas import Canvas
 from sgdviz.drawing.frame import Frame
-from sgdviz.drawing.shapes import draw_segments
+from sgdviz.drawing.shapes import draw_dots, draw_segments
 from sgdviz.drawing.sprites import is_raster
 from sgdviz.race.race import Track
+from sgdviz.stage.landscape.surface.frame import SurfaceFrame, ground_shares
+from sgdviz.stage.landscape.symbols import HIDDEN_OPACITY
 from sgdviz.stage.landscape.thinning import Thinner
 
 _PIXELS_PER_TURN = 20_000
+_HIDDEN_WIDTH = 1.5
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Stroke:
 class Trail:
     def __init__(self, frame: Frame, pixel: float, track: Track, stroke: Stroke) -> None:
         self._frame = frame
+        self._surface: SurfaceFrame | None = None
         self._canvas = Canvas(frame.box, pixel)
         self._track = track
         self._stroke = stroke
@@ -48,6 +53,15 @@ class Trail:
         """Start again for other ranges in the same box. Wiping the image is cheaper than making one."""
         self._frame, self._thinner = frame, Thinner(frame)
         self._wipe()
+
+    def drape(self, surface: SurfaceFrame | None) -> None:
+        """Start again on this surface, or flat. The thinning is done on the flat, so it still holds."""
+        if surface is self._surface:
+            return
+        self._surface = surface
+        self._wipe()
+        if (box := (surface or self._frame).box) != self._canvas.box:
+            self._canvas = Canvas(box, self._canvas.pixel)
 
     def _wipe(self) -> QRectF:
         erased, self._inked, self._drawn = self._inked, QRectF(), 0
@@ -81,8 +95,10 @@ class Trail:
         if not len(segments):
             return QRectF()
         with self._canvas.painting() as painter:
-            self._paint_segments(painter, segments)
-        ends, reach = segments.reshape(-1, 2), self._stroke.dot / 2 + 2
+            ends = self._paint_segments(painter, segments).reshape(-1, 2)
+        if not len(ends):
+            return QRectF()
+        reach = self._stroke.dot / 2 + 2
         painted = QRectF(QPointF(*ends.min(axis=0).tolist()), QPointF(*ends.max(axis=0).tolist()))
         painted.adjust(-reach, -reach, reach, reach)
         self._inked |= painted
@@ -96,5 +112,22 @@ class Trail:
             self._paint_segments(painter, self._thinner.segments[: self._drawn])
         painter.setOpacity(1)
 
-    def _paint_segments(self, painter: QPainter, segments: Floats) -> None:
-        draw_segments(painter, segments, self._stroke.colour, self._stroke.width, self._stroke.dot)
+    def _paint_segments(self, painter: QPainter, segments: Floats) -> Floats:
+        """Returns them as they were drawn."""
+        stroke = self._stroke
+        if self._surface is None:
+            draw_segments(painter, segments, stroke.colour, stroke.width, stroke.dot)
+            return segments
+        seen, hidden, ends = self._surface.draped(ground_shares(self._frame.box, segments))
+        _paint_faintly(painter, hidden, stroke.colour)
+        draw_segments(painter, seen, stroke.colour, stroke.width)
+        if stroke.dot > stroke.width:
+            draw_dots(painter, ends, stroke.colour, stroke.dot)
+        return np.concatenate([seen, hidden])
+
+
+def _paint_faintly(painter: QPainter, segments: Floats, colour: str) -> None:
+    painter.save()
+    painter.setOpacity(painter.opacity() * HIDDEN_OPACITY)
+    draw_segments(painter, segments, colour, _HIDDEN_WIDTH, joint=0)
+    painter.restore()

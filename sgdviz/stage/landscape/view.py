@@ -3,12 +3,15 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QWidget
 
+from sgdviz.core.data import Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.marks import Mark
@@ -25,12 +28,16 @@ from sgdviz.stage.landscape.momentum_arrows import MomentumArrows
 from sgdviz.stage.landscape.mouse import MouseArea
 from sgdviz.stage.landscape.panes import MarksItem, Pane, region_of
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
+from sgdviz.stage.landscape.surface.frame import SurfaceFrame
+from sgdviz.stage.landscape.surface.surface import Surface
 
 _FRAME_SLICE_SECONDS = 0.001
 _IDLE_SLICE_SECONDS = 0.005
+_SURFACE_SLICE_SECONDS = 0.006
+"""For the paths, which start again with each new picture of the surface."""
+_TILT_FRAME_MILLISECONDS = 16
 _REVEAL_SECONDS = 0.15
 _HANDLE_REACH = 26
-_READOUT_RECORDS = 50_000
 
 Overlay = Callable[[Frame], list[Mark]]
 
@@ -64,6 +71,13 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._placer = LabelPlacer()
         self._labelled: object = None
         self._revealed = 0.0
+        self._surface = Surface(jobs, self.redraw)
+        self._orbiting = False
+        self._steered = False
+        self._paths = self.camera.paths
+        self.frame: Frame | None = None
+        """Where points are drawn: the camera's flat frame, or the surface."""
+        self.close_up: Frame | None = None
 
         self._backdrop, self._front = Margins(self._repaint), MarksItem(self._repaint)
         self._main = Pane("landscape", 1.3, 1, jobs, self.redraw, self._repaint)
@@ -75,9 +89,14 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._mouse.setZValue(1)
         self._mouse.sigRangeChangedManually.connect(self._on_range_changed)
         self._mouse.start_moved.connect(self._on_start_moved)
+        self._mouse.orbited.connect(self._on_orbited)
+        self._mouse.wheeled.connect(self._on_wheeled)
         self.scene().sigMouseMoved.connect(self._on_pointer_moved)
         self._refiner = QTimer(self, singleShot=True, interval=0)
         self._refiner.timeout.connect(self._on_idle)
+        self._tilter = QTimer(self, singleShot=True, interval=_TILT_FRAME_MILLISECONDS)
+        self._tilter.setTimerType(Qt.TimerType.PreciseTimer)
+        self._tilter.timeout.connect(self.redraw)
 
     @property
     def area(self) -> QRectF:
@@ -85,13 +104,13 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def settled(self) -> bool:
-        return not self._refiner.isActive()
+        return not (self._refiner.isActive() or self._tilter.isActive())
 
     @property
     def steered_settings(self) -> dict[str, object]:
         """The settings of a scene that would show the landscape as it has been moved by hand."""
-        bounds = self.camera.steered_bounds
-        return {"bounds": bounds} if bounds else {}
+        settings = {"bounds": self.camera.steered_bounds, "orbit": self.camera.orbit}
+        return {name: value for name, value in settings.items() if value}
 
     def set_look(self, look: Look) -> None:
         self.look, self._repaint.scale = look, look.scale
@@ -110,13 +129,20 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         """About the best fit if it is in view, since that is where the detail is."""
         if self._moment is not None:
             best, region = self._moment.race.plane.best, self._mouse.region
-            centre = best if best and region.holds(best) else region.centre
-            self._mouse.scaleBy((factor, factor), QPointF(*centre))
-            self._on_range_changed()
+            self._zoom_about(best if best and region.holds(best) else region.centre, factor)
+
+    def _zoom_about(self, centre: Point, factor: float) -> None:
+        self._mouse.scaleBy((factor, factor), QPointF(*centre))
+        self._on_range_changed()
 
     def finish(self) -> None:
         """Draw all that is due, however long it takes."""
+        if self._surface.moving:
+            self._surface.arrive()
+            self.redraw()
         self._refiner.stop()
+        self._tilter.stop()
+        self._sharpen(math.inf)
         for pane in (self._main, self._close_up):
             pane.refine(math.inf)
             pane.reveal()
@@ -128,53 +154,82 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         plot = self._backdrop.room(problem, self.area)
         if plot.width() < 200 or plot.height() < 120:
             return
-        before = self.camera.main
         moved = self.camera.update(moment, plot)
-        main, close_up = self.camera.main, self.camera.close_up
-        assert main is not None
+        flat = self.camera.main
+        assert flat is not None
         if self.range != self.area:
             self.setRange(self.area, padding=0, disableAutoPixel=True)
             self._front.cover(self.area)
-        if moved:
-            self._mouse.cover(main.box, region_of(main))
-            self.steered.emit(self.camera.steered)
-        self._mouse.handle = symbols.around(main.at(moment.race.start), _HANDLE_REACH)
-        if main != before:
-            self._placer.forget()
-            self._front.set_marks([])
-        self._backdrop.aim(main, theme)
+        if moved or self._steered != self.camera.steered:
+            self._steered = self.camera.steered
+            self.steered.emit(self._steered)
 
         pixel = self.look.scale * self.devicePixelRatioF()
+        self._main.aim(moment.race.plane, flat, theme, pixel)
+        assert self._main.contours is not None
+        self._surface.follow(moment, flat, self.camera.orbit)
+        self._surface.draw_up(moment, flat, plot, self._main.contours, theme, pixel)
+        picture = self._surface.picture
+        main = picture.frame if picture else flat
+        new_frame = main != self.frame
+        if moved or new_frame:
+            self._set_frame(main, flat)
+        self._mouse.handle = symbols.around(main.at(moment.race.start), _HANDLE_REACH)
+        self._backdrop.aim(main if picture is None else replace(flat, box=plot), theme, picture is None)
+
         drawings = annotations.drawings(theme, moment, self.ghosts, self.path_opacity)
-        for pane, frame in ((self._main, main), (self._close_up, close_up)):
-            if frame is None:
-                pane.rest()
+        self._main.set_surface(picture)
+        self._main.set_drawings(drawings)
+        if self.close_up is None:
+            self._close_up.rest()
+        else:
+            self._close_up.aim(moment.race.plane, self.close_up, theme, pixel)
+            self._close_up.set_surface(None)
+            self._close_up.set_drawings(drawings)
+        self._annotate_panes(moment, main, self.close_up)
+        self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else _FRAME_SLICE_SECONDS, reveal=True)
+        if self._surface.moving and not self._tilter.isActive():
+            self._tilter.start()
+
+    def _set_frame(self, main: Frame, flat: Frame) -> None:
+        before, self.frame = self.frame, main
+        self._mouse.cover(main.box, region_of(flat))
+        self._mouse.on_surface = main is not flat
+        self._paths, self.close_up = self.camera.laid_out_on(main, self.close_up, self._in_motion)
+        if main != before:
+            self._stop_pointing()
+            if isinstance(main, SurfaceFrame) or isinstance(before, SurfaceFrame):
+                self._placer.carry()
             else:
-                pane.aim(moment.race.plane, frame, theme, pixel)
-                pane.set_drawings(drawings)
-        self._annotate_panes(moment, main, close_up)
-        self._refine(_FRAME_SLICE_SECONDS, reveal=True)
+                self._placer.forget()
+
+    @property
+    def _in_motion(self) -> bool:
+        return self._orbiting or self._surface.moving
 
     def _annotate_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
         theme = self.look.theme
         below, fixed = [], []
         if close_up is not None:
-            corners = (main.at((close_up.x.low, close_up.y.high)), main.at((close_up.x.high, close_up.y.low)))
-            below.append(symbols.outline_mark(theme, QRectF(*corners) & main.box.adjusted(-9, -9, 9, 9)))
+            below.append(annotations.close_up_outline(theme, main, close_up))
             fixed = [close_up.box.adjusted(-4, -4, 4, 4), below[0].box]
             width = symbols.label_width("close-up")
             title = QRectF(close_up.box.right() - width - 5, close_up.box.top() + 5, width, HEIGHT)
             marks = [*self.overlay(close_up), *annotations.point_marks(theme, close_up, moment)]
             self._close_up.set_marks([*marks, symbols.label_mark(theme, "close-up", theme.muted, title)])
-        labelled = (self._main.contours, main, close_up, moment.race)
-        if labelled != self._labelled and not (moment.dragging and self._main.ring_label_boxes):
-            self._labelled = labelled
-            self._main.label_rings(self.camera.paths, fixed)
+        if picture := self._surface.picture:
+            texts = picture.text_boxes
+        else:
+            labelled = (self._main.contours, main, close_up, moment.race)
+            if labelled != self._labelled and not (moment.dragging and self._main.ring_label_boxes):
+                self._labelled = labelled
+                self._main.label_rings(self._paths, fixed)
+            texts = self._main.ring_label_boxes
         points = annotations.point_marks(theme, main, moment)
         overlay = self.overlay(main) or self._arrows.marks(theme, main, moment.race.plane)
-        taken = [*fixed, *self._main.ring_label_boxes, *(mark.box for mark in points)]
+        taken = [*fixed, *texts, *(mark.box for mark in points)]
         taken += [mark.box for mark in overlay if mark.repels_labels]
-        leaders, names = annotations.name_marks(theme, main, moment, self._placer, taken, self.camera.paths)
+        leaders, names = annotations.name_marks(theme, main, moment, self._placer, taken, self._paths)
         self._main.set_marks([*below, *overlay, *leaders, *points, *names])
 
     @Slot()
@@ -182,10 +237,20 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         """Showing a partial trail costs more than drawing it, so that is done only now and then."""
         playing = self._moment is not None and self._moment.playing
         due = not playing and time.perf_counter() > self._revealed + _REVEAL_SECONDS
-        self._refine(_FRAME_SLICE_SECONDS if playing else _IDLE_SLICE_SECONDS, reveal=due)
+        seconds = _FRAME_SLICE_SECONDS if playing else _IDLE_SLICE_SECONDS
+        if not self._in_motion:
+            self._sharpen(time.perf_counter() + seconds)
+        self._refine(seconds, reveal=due)
+
+    def _sharpen(self, deadline: float) -> None:
+        if (picture := self._surface.picture) and not picture.sharp:
+            picture.sharpen(deadline)
+            if picture.sharp:
+                self._main.update()
 
     def _refine(self, seconds: float, reveal: bool) -> None:
-        done = []
+        picture = self._surface.picture
+        done = [picture is None or picture.sharp or self._in_motion]
         for pane in (self._main, self._close_up):
             done.append(pane.refine(time.perf_counter() + seconds))
             if reveal or pane.up_to_date:
@@ -198,8 +263,22 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._refiner.start()
 
     def _frame_at(self, spot: QPointF) -> Frame | None:
-        frames = (self.camera.close_up, self.camera.main)
-        return next((frame for frame in frames if frame and frame.box.contains(spot)), None)
+        frames = (self.close_up, self.frame)
+        return next((frame for frame in frames if frame and frame.covers(spot)), None)
+
+    @Slot(QPointF, bool)
+    def _on_orbited(self, drag: QPointF, held: bool) -> None:
+        self._orbiting = held
+        if self._moment is not None and self._moment.plan.scene.surface != "flat":
+            self.camera.orbit = self._surface.orbit_after(drag)
+        self.redraw()
+
+    @Slot(QPointF, float)
+    def _on_wheeled(self, spot: QPointF, factor: float) -> None:
+        if self.frame is not None and self.frame.covers(spot):
+            self._zoom_about(self.frame.data_at(spot), factor)
+        else:
+            self.zoom(factor)
 
     @Slot()
     def _on_range_changed(self) -> None:
@@ -209,11 +288,15 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     @Slot(QPointF, bool)
     def _on_start_moved(self, spot: QPointF, held: bool) -> None:
-        if (main := self.camera.main) is None or self._moment is None:
+        if (main := self.frame) is None or self._moment is None:
             return
         # A drag passes under the close-up, whereas a click on it means the point that it shows there.
         frame = main if held or self._moment.dragging else self._frame_at(spot) or main
-        self.start_moved.emit(frame.round_data_at(nearest_point(frame.box, spot)), held)
+        spot = nearest_point(frame.box, spot)
+        if frame.covers(spot):
+            self.start_moved.emit(frame.round_data_at(spot), held)
+        elif self._moment.dragging and not held:
+            self.start_moved.emit(self._moment.race.start, False)
 
     @Slot(object)
     def _on_pointer_moved(self, spot: QPointF) -> None:
@@ -223,15 +306,21 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._viewport.setCursor(Qt.CursorShape.OpenHandCursor)
         else:
             self._viewport.unsetCursor()
-        if frame is None or self._moment is None:
-            self._front.set_marks([])
+        if frame is None or self._moment is None or self._in_motion:
+            self._stop_pointing()
             return
         theme = self.look.theme
-        text = captions.readout(self._moment.plan.problem, *frame.round_data_at(spot), _READOUT_RECORDS)
+        point = frame.round_data_at(spot)
+        self.pointed.emit(tuple(self._moment.race.plane.weights_at(*np.array(point)).tolist()))
+        text = captions.readout(self._moment.plan.problem, *point)
         width = symbols.label_width(text)
         left = max(min(spot.x() + 18, self.area.right() - width - 4), 0)
         box = QRectF(left, spot.y() + 22, width, HEIGHT)
         self._front.set_marks([symbols.label_mark(theme, text, theme.text, box, opacity=1)])
+
+    def _stop_pointing(self) -> None:
+        self._front.set_marks([])
+        self.pointed.emit(None)
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -254,4 +343,4 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     @guarded
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
-        self._front.set_marks([])
+        self._stop_pointing()

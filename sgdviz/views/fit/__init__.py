@@ -1,6 +1,6 @@
 """Fit: the data, each run's line, and the records from which its latest update was made."""
 
-from sgdviz.lessons.view_types import ViewType
+from sgdviz.lessons.view_types import ViewOption, ViewType
 
 
 def _load_widget() -> type:
@@ -9,4 +9,4 @@ def _load_widget() -> type:
     return FitView
 
 
-VIEW = ViewType("fit", "Fit", _load_widget)
+VIEW = ViewType("fit", "Fit", _load_widget, (ViewOption("worked"),))

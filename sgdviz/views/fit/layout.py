@@ -37,7 +37,7 @@ class Layout:
 
 def layout_key(plan: Plan, area: QRectF) -> tuple[object, ...]:
     """All that `lay_out` reads of the plan and the area."""
-    return area.getRect(), _worked_update_size(plan, area), _shown_start(plan)
+    return area.getRect(), _worked_update_size(plan, area), _line_kept_in_view(plan)
 
 
 def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
@@ -47,7 +47,7 @@ def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
     box = area.adjusted(0, 4, -_EDGE, -_STRIP - (BOTTOM_MARGIN if title else _TICK_ROW))
     if not problem.columns and not title:
         box.setRight(box.right() - 22)
-    start = _shown_start(plan)
+    start = _line_kept_in_view(plan)
     low, high = _y_range(scatter, start)
     ticks = None
     if problem.objective.model.classifies or problem.classes:
@@ -72,13 +72,23 @@ def _x_title(problem: Problem) -> str:
     return problem.x_name if problem.columns else ""
 
 
-def _worked_update_size(plan: Plan, area: QRectF) -> QSizeF:
+def _worked_update_size(plan: Plan, area: QRectF) -> QSizeF | None:
+    if not (plan.scene.worked or plan.scene.stepwise):
+        return None
     return worked_update_size([run.method for run in plan.runs], area)
 
 
-def _shown_start(plan: Plan) -> Weights | None:
-    """The start's line takes room from the data, which is worth it when the first updates are dwelt on."""
-    return plan.start if plan.scene.stepwise or plan.scene.enlarged else None
+def pinned_weights(plan: Plan) -> tuple[float, ...] | None:
+    point = plan.scene.point
+    return point and tuple(plan.problem.plane.weights_at(*np.array(point)).tolist())
+
+
+def _line_kept_in_view(plan: Plan) -> Weights | None:
+    """The start's line takes room from the data, which is worth it when the first updates are dwelt on.
+
+    A pinned point's line has the first claim on that room.
+    """
+    return pinned_weights(plan) or (plan.start if plan.scene.stepwise or plan.scene.enlarged else None)
 
 
 def _y_range(scatter: Scatter, start: Weights | None) -> Point:
@@ -96,13 +106,12 @@ def _padded(values: Point, below: float, above: float) -> Axis:
 
 
 def _make_room(
-    scatter: Scatter, start: Weights | None, frame: Frame, size: QSizeF
+    scatter: Scatter, start: Weights | None, frame: Frame, size: QSizeF | None
 ) -> tuple[Axis, QRectF | None]:
     """Stretch the y axis just enough to empty a corner, and take the corner that needs the least."""
     box, low, high = frame.box, frame.y.low, frame.y.high
     padding = max(_PADDING / box.height(), _LEAST_PADDED)
-    covered = size.height() / box.height()
-    if covered > _MOST_COVERED:
+    if size is None or (covered := size.height() / box.height()) > _MOST_COVERED:
         return _padded((low, high), padding, padding), None
     width = min(size.width() / box.width(), 1)
     options = []

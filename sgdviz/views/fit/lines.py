@@ -18,16 +18,22 @@ def paint_lines(
     painter: QPainter, theme: Theme, frame: Frame, scatter: Scatter, runs: list[tuple[int, Weights]]
 ) -> None:
     """`runs` holds each one's style and weights, from the lowest layer up."""
-    box = frame.box.adjusted(0, 4, 0, -4)
     for layer, (style, point) in enumerate(runs):
-        x = _samples(scatter, point)
-        # Not clamped like `Frame.place`, which would change the slope of a line that ends far outside.
-        with np.errstate(all="ignore"):
-            down = np.nan_to_num(frame.down(predicted(scatter.problem, point, x))).clip(-1e15, 1e15)
-        segments, _ = clip_segments(segments_of(np.column_stack([frame.across(x), down])), box)
+        segments, above = line_segments(frame, scatter, point)
         draw_segments(painter, segments, theme.runs[style], layer_width(layer, len(runs)), joint=0)
         if not len(segments):
-            _point_outside(painter, theme, frame, style, layer, above=bool(down[0] < box.top()))
+            tail = point_outside(painter, frame, theme.runs[style], layer, above)
+            draw_marker(painter, theme, style, tail.x(), tail.y(), 8)
+
+
+def line_segments(frame: Frame, scatter: Scatter, point: Weights) -> tuple[Floats, bool]:
+    """The part of these weights' line that is in the plot, and whether the line begins above it."""
+    box, x = frame.box.adjusted(0, 4, 0, -4), _samples(scatter, point)
+    # Not clamped like `Frame.place`, which would change the slope of a line that ends far outside.
+    with np.errstate(all="ignore"):
+        down = np.nan_to_num(frame.down(predicted(scatter.problem, point, x))).clip(-1e15, 1e15)
+    segments, _ = clip_segments(segments_of(np.column_stack([frame.across(x), down])), box)
+    return segments, bool(down[0] < box.top())
 
 
 def _samples(scatter: Scatter, point: Weights) -> Floats:
@@ -39,11 +45,10 @@ def _samples(scatter: Scatter, point: Weights) -> Floats:
     return np.linspace(low, high, int(min(max(_POINTS_PER_RADIAN * bends, _FEWEST_POINTS), _MOST_POINTS)))
 
 
-def _point_outside(
-    painter: QPainter, theme: Theme, frame: Frame, style: int, layer: int, above: bool
-) -> None:
-    """A line that misses the plot leaves its marker at the edge, with an arrow towards it."""
+def point_outside(painter: QPainter, frame: Frame, colour: str, layer: int, above: bool) -> QPointF:
+    """A line that misses the plot leaves an arrow towards it at the edge. Returns the arrow's tail."""
     x = frame.box.right() - 14 - 28 * layer
     edge, inward = (frame.box.top(), 1) if above else (frame.box.bottom(), -1)
-    draw_arrow(painter, QPointF(x, edge + 28 * inward), QPointF(x, edge + inward), theme.runs[style], 2.5)
-    draw_marker(painter, theme, style, x, edge + 30 * inward, 8)
+    tail = QPointF(x, edge + 30 * inward)
+    draw_arrow(painter, tail, QPointF(x, edge + inward), colour, 2.5)
+    return tail

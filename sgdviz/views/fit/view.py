@@ -11,9 +11,10 @@ from sgdviz.generators import finish, then_result
 from sgdviz.race.jobs import Jobs, LatestCall
 from sgdviz.race.moment import Moment
 from sgdviz.views.fit.epoch_strip import bar_box, paint_order, paint_strip
+from sgdviz.views.fit.errors import paint_errors
 from sgdviz.views.fit.figures.batches import BatchReader, BatchRequest, CurrentBatches, Epoch
 from sgdviz.views.fit.figures.scatter import MOST_DOTS, Scatter, scatter_of
-from sgdviz.views.fit.layout import Layout, lay_out, layout_key
+from sgdviz.views.fit.layout import Layout, lay_out, layout_key, pinned_weights
 from sgdviz.views.fit.lines import paint_lines
 from sgdviz.views.fit.records import paint_batch, paint_scatter
 from sgdviz.views.fit.worked_update import paint_worked_update
@@ -22,6 +23,7 @@ from sgdviz.views.side_view import SideView
 _SCATTER_JOB = "view"
 # More markers than this would bury the lines, and go below them.
 _MOST_ABOVE_LINES = 100
+_BESIDE_POINTED_OPACITY = 0.35
 
 
 class FitView(SideView):
@@ -37,6 +39,7 @@ class FitView(SideView):
         self._layout: tuple[object, Layout] | None = None
         self._backdrop = CachedLayer()
         self.scatter: Scatter | None = None
+        self._pointed: tuple[float, ...] | None = None
         self.answer: CurrentBatches | None = None
 
     def rest(self) -> None:
@@ -66,6 +69,11 @@ class FitView(SideView):
         if before is None or _appearance(before) != _appearance(moment):
             self.update()
 
+    def point_at(self, weights: tuple[float, ...] | None) -> None:
+        if self._moment is not None and weights != self._pointed:
+            self._pointed = weights
+            self.update()
+
     @property
     def parts(self) -> Layout:
         assert self._moment is not None
@@ -81,7 +89,8 @@ class FitView(SideView):
             return
         parts, selected, n = self.parts, moment.selected, moment.plan.problem.n
         run, update = selected.run, 0 if moment.asking else selected.update
-        whole = run.style if run.visible and update and run.method.batch_size == n else None
+        pointed = self._pointed or pinned_weights(moment.plan)
+        whole = run.style if run.visible and update and run.method.batch_size == n and not pointed else None
         self._backdrop.draw(
             painter,
             area,
@@ -94,19 +103,24 @@ class FitView(SideView):
         if scatter.problem is not moment.plan.problem:
             return
         answer = self.answer if self.answer and not moment.asking else CurrentBatches(scatter.problem)
-        crowds = [each for each in answer.marked if len(each.records) > _MOST_ABOVE_LINES]
+        batches = () if pointed else answer.marked
+        crowds = [each for each in batches if len(each.records) > _MOST_ABOVE_LINES]
         for marked in crowds:
             paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
         standings = [moment.standings[index] for index in moment.drawn]
+        painter.setOpacity(_BESIDE_POINTED_OPACITY if pointed else 1)
         paint_lines(
             painter, theme, parts.frame, scatter, [(each.run.style, each.weights) for each in standings]
         )
-        for marked in answer.marked[len(crowds) :]:
+        painter.setOpacity(1)
+        for marked in batches[len(crowds) :]:
             paint_batch(painter, theme, parts.frame, marked.run.style, marked.records)
         if answer.order is not None:
             bar, epoch = bar_box(parts.strip, n, run)[0], Epoch.of(run.segments, update)
             paint_order(painter, theme, bar, n, epoch, answer.order, scatter.x_range)
-        if answer.update and parts.working and moment.still:
+        if pointed:
+            paint_errors(painter, theme, parts.frame, scatter, pointed)
+        elif answer.update and parts.working and moment.still:
             paint_worked_update(painter, theme, answer.update, parts.working, area)
 
     def _paint_backdrop(self, painter: QPainter, scatter: Scatter, parts: Layout, style: int | None) -> None:

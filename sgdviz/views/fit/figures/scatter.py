@@ -51,6 +51,18 @@ def predicted(problem: Problem, theta: Weights, x: Floats) -> Floats:
     return problem.objective.model.predict(w, b, (x - scaling.mean) / scaling.deviation if scaling else x)
 
 
+def errors_of(problem: Problem, theta: Weights, most: int) -> Floats:
+    """Rows of x, y, x, ŷ: for every record, or for so many of them, spread evenly through the order of x."""
+    chosen = np.arange(0, problem.n, problem.n // MOST_DOTS + 1)
+    chosen = chosen[np.argsort(problem.objective.x[chosen], kind="stable")]
+    records = records_at(
+        problem, chosen[np.linspace(0, len(chosen) - 1, min(most, len(chosen))).round().astype(int)]
+    )
+    with np.errstate(all="ignore"):
+        guesses = np.nan_to_num(predicted(problem, theta, records[:, 0])).clip(-1e200, 1e200)
+    return np.column_stack([records, records[:, 0], guesses])
+
+
 def scatter_of(problem: Problem) -> Generator[None, None, Scatter]:
     x, y = problem.objective.x, problem.objective.y
     corners = []

@@ -1,0 +1,84 @@
+"""A frame whose points lie on the surface."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from sgdviz.core.data import Floats, Point
+from sgdviz.drawing.frame import FAR, Frame, clip_segments
+from sgdviz.drawing.shapes import segments_of
+from sgdviz.stage.landscape.surface.projection import Projection
+
+_GROUND = QRectF(0, 0, 1, 1)
+_PIECE = 1 / 90
+"""A line follows the surface in straight pieces of at most this share of the ground."""
+_NUDGE = 0.004
+
+
+@dataclass(frozen=True)
+class SurfaceFrame(Frame):
+    """Whatever is off the ground falls far outside the box, as it would on a flat frame."""
+
+    projection: Projection
+
+    def place(self, points: Floats) -> Floats:
+        """So do the points behind a ridge."""
+        shares = self.shares(points.reshape(-1, 2))
+        places = _onto_ground(shares)
+        spots = self.projection.spots(places)
+        spots[(places != shares).any(axis=1) | self.projection.hidden(places, spots)] = FAR
+        return spots.reshape(points.shape)
+
+    def at(self, point: Point) -> QPointF:
+        return self.nearest(point) if self.holds(point) else QPointF(FAR, FAR)
+
+    def nearest(self, point: Point) -> QPointF:
+        return QPointF(*self.projection.spots(_onto_ground(self.shares(np.array([point]))))[0].tolist())
+
+    def hides(self, point: Point) -> bool:
+        return self.holds(point) and bool(self.place(np.array(point))[0] == FAR)
+
+    def covers(self, spot: QPointF) -> bool:
+        return self.projection.place_at(spot) is not None
+
+    def data_at(self, spot: QPointF) -> Point:
+        """For a spot that it `covers`."""
+        place = self.projection.place_at(spot)
+        assert place is not None
+        return self.x.value(place[0]), self.y.value(place[1])
+
+    def steps(self, point: Point, vectors: Floats) -> Floats:
+        """On the plane that touches the surface there."""
+        place, nudges = _onto_ground(self.shares(np.array([point]))), _NUDGE * np.eye(2)
+        per_share = (self.projection.spots(place + nudges) - self.projection.spots(place - nudges)) / (
+            2 * _NUDGE
+        )
+        return np.asarray(vectors / (self.x.high - self.x.low, self.y.high - self.y.low) @ per_share)
+
+    def line(self, points: Floats) -> Floats:
+        return self.draped(segments_of(self.shares(points)))[0]
+
+    def draped(self, segments: Floats) -> tuple[Floats, Floats, Floats]:
+        """For segments in shares of the ground: the pieces in sight, those hidden, and the ends in sight."""
+        parts, rows = clip_segments(segments, _GROUND)
+        counts = (np.abs(parts[:, 2:] - parts[:, :2]).max(axis=1) / _PIECE).astype(np.intp) + 1
+        lasts = np.cumsum(counts + 1) - 1
+        part = np.repeat(np.arange(len(parts)), counts + 1)
+        along = 1 - (lasts[part] - np.arange(len(part))) / counts[part]
+        places = parts[part, :2] + along[:, None] * (parts[:, 2:] - parts[:, :2])[part]
+        spots = self.projection.spots(places)
+        hidden = self.projection.hidden(places, spots)
+        pieces, joined, behind = segments_of(spots), part[1:] == part[:-1], hidden[1:] | hidden[:-1]
+        ends = lasts[~hidden[lasts] & (np.abs(parts[:, 2:] - segments[rows, 2:]).max(axis=1) < 1e-9)]
+        return pieces[joined & ~behind], pieces[joined & behind], spots[ends]
+
+
+def ground_shares(flat: QRectF, spots: Floats) -> Floats:
+    """Spots or segments of the flat landscape in this box, in shares of the ground."""
+    shares = (spots.reshape(-1, 2) - (flat.left(), flat.bottom())) / (flat.width(), -flat.height())
+    return np.asarray(shares.reshape(spots.shape))
+
+
+def _onto_ground(shares: Floats) -> Floats:
+    return np.where(np.isnan(shares), 0, shares).clip(0, 1)
