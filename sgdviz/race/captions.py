@@ -66,7 +66,7 @@ def errors_note(problem: Problem, weights: tuple[float, ...]) -> str:
     """How the errors of these weights make the landscape's height."""
     model = problem.objective.model
     # The loss of an error of 1 tells the two squared errors apart.
-    halved = model.loss(0.0, 0.0, np.zeros(1), np.ones(1))[0] < 1
+    halved = not model.classifies and model.loss(0.0, 0.0, np.zeros(1), np.ones(1))[0] < 1
     measure = (
         "The mean log loss" if model.classifies else "Half the mean square" if halved else "The mean square"
     )

@@ -56,7 +56,7 @@ def test_a_line_that_misses_the_plot_leaves_its_marker_at_that_edge(qtbot):
 @pytest.mark.parametrize("size", [(670, 300), (785, 350), (675, 510), (1860, 750)])
 @pytest.mark.parametrize("scene", [Scene(), Scene(model="wave", optimizer="momentum"), Scene(true=(-3, 2))])
 def test_pausing_adds_the_working_in_an_empty_corner_and_moves_nothing(qtbot, scene, size):
-    view, race = lone_view(qtbot, "fit", scene, 62, size, playing=True)
+    view, race = lone_view(qtbot, "fit", scene.changed(worked=True), 62, size, playing=True)
     playing = pixels(view)
     view.display(Moment(race, 62))
     changed = (pixels(view) != playing).any(axis=2)
@@ -85,7 +85,7 @@ def test_the_strip_shows_the_batchs_place_in_its_epoch(qtbot, settings, update, 
 
 
 def test_the_working_of_the_default_scene_covers_no_marker(qtbot):
-    view, race = lone_view(qtbot, "fit", Scene(), playing=True)
+    view, race = lone_view(qtbot, "fit", Scene(worked=True), playing=True)
     marked = coloured(pixels(view), BLACK)
     view.display(Moment(race, 100))
     assert coloured(pixels(view), BLACK)[marked].all()
