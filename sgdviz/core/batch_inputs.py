@@ -28,7 +28,8 @@ def each(column: PerUpdate) -> Iterable[float]:
 
 def has_summary(objective: Objective, method: Method) -> bool:
     """Whether a few numbers can stand for a batch, whatever the weights are."""
-    return objective.cost_is_cheap or (objective.size == 2 and method.batch_size == 1 < objective.n)
+    one_record = method.batch_size == 1 < objective.n
+    return objective.size == 2 and (one_record or objective.model.summary is not None)
 
 
 def summarise(objective: Objective, batches: Batches) -> tuple[Gradient, list[PerUpdate]]:
@@ -37,16 +38,16 @@ def summarise(objective: Objective, batches: Batches) -> tuple[Gradient, list[Pe
     x, y, indices, size = objective.x, objective.y, batches.indices, batches.segment.method.batch_size
     if indices is not None and size == 1:
         return objective.model.gradient, [x.take(indices), y.take(indices)]
-    quadratic = objective.model.quadratic
-    assert quadratic is not None
+    summary = objective.model.summary
+    assert summary is not None
     if indices is None:
-        return quadratic.gradient, list(objective.moments)
+        return summary.gradient, list(objective.moments)
     edges = batches.edges
     if size > SLICE:
-        rows = [means(quadratic.moments, x, y, indices[begin:end]) for begin, end in pairwise(edges)]
-        return quadratic.gradient, list(np.transpose(rows))
-    moments, sizes = quadratic.moments(x.take(indices), y.take(indices)), np.diff(edges)
-    return quadratic.gradient, [np.add.reduceat(moment, edges[:-1]) / sizes for moment in moments]
+        rows = [means(summary.moments, x, y, indices[begin:end]) for begin, end in pairwise(edges)]
+        return summary.gradient, list(np.transpose(rows))
+    moments, sizes = summary.moments(x.take(indices), y.take(indices)), np.diff(edges)
+    return summary.gradient, [np.add.reduceat(moment, edges[:-1]) / sizes for moment in moments]
 
 
 def cut(batches: Batches, records: Any) -> Iterable[Any]:

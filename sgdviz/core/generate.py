@@ -43,6 +43,13 @@ def generate(
     return _in_order_of(x, x, y) if sort else (x, y)
 
 
+def generate_tilts(records: int, seed: int, noise: float) -> tuple[Floats, Floats]:
+    """The records of a typed landscape: normal tilts along w and along b, each less their mean."""
+    tilts = np.random.default_rng(seed).normal(0, noise, (2, records))
+    x, y = tilts - tilts.mean(axis=1, keepdims=True)
+    return x, y
+
+
 @dataclass(frozen=True)
 class Pattern:
     noise: float

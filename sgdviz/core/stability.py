@@ -28,11 +28,13 @@ def stability_limit(objective: Objective, method: Method) -> float | None:
 
 def updates_survived(objective: Objective, start: Weights, points: Floats) -> Ints:
     """For each lane of `points`, of shape (updates, ..., weights), how many come before it diverges."""
-    limit = _limit_around(start)
+    limit, defined_everywhere = _limit_around(start), objective.model.defined_everywhere
     # Most runs stay within the start's own limit, and so never wait for the best fit to be found.
-    if -limit < points.min() and points.max() < limit:
+    if defined_everywhere and -limit < points.min() and points.max() < limit:
         return np.full(points.shape[1:-1], len(points))
     alive = (np.abs(points) <= divergence_limit(objective, start)).all(axis=-1)
+    if not defined_everywhere:
+        alive &= np.isfinite(objective.cost(points))
     return np.where(alive.all(axis=0), len(points), alive.argmin(axis=0))
 
 

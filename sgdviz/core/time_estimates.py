@@ -47,7 +47,7 @@ def gradient_seconds(objective: Objective, method: Method) -> float:
 
 def runs_in_blocks(objective: Objective, method: Method) -> bool:
     return (
-        objective.cost_is_cheap
+        objective.is_quadratic
         and OPTIMIZERS[method.optimizer].linear
         and batch_seconds(objective, method) * FEWEST_FOR_BLOCKS < CHUNK_SECONDS
     )
@@ -58,7 +58,8 @@ def float_update_seconds(objective: Objective, method: Method) -> float:
     rule = 1 + len(OPTIMIZERS[method.optimizer].memory)
     records = 1 if has_summary(objective, method) else min(mean_batch(objective.n, method), SMALL_BATCH)
     moving = rule * (3e-6 + 2e-9 * objective.size)
-    python = 6e-7 * rule + 5e-7 * records if objective.size == 2 else objective.call_seconds + moving
+    on_floats = 6e-7 * rule + records * (5e-7 + 1e-7 * objective.model.operations)
+    python = on_floats if objective.size == 2 else objective.call_seconds + moving
     return batch_seconds(objective, method) + gradient_seconds(objective, method) + python
 
 
@@ -72,7 +73,7 @@ def update_seconds(objective: Objective, method: Method) -> float:
 def lane_update_seconds(objective: Objective, method: Method, lanes: int) -> float:
     """One update of that many lanes, once their batches are drawn."""
     rule = 1 + len(OPTIMIZERS[method.optimizer].memory)
-    calls = 8e-6 * rule + (8e-6 if has_summary(objective, method) else 3e-5)
+    calls = 8e-6 * rule + (8e-6 if has_summary(objective, method) else 3e-5) + objective.call_seconds
     return calls + lanes * (gradient_seconds(objective, method) + 1.2e-8 * rule)
 
 

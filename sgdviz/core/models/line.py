@@ -19,7 +19,7 @@ class Line(WeightedSum):
     def __init__(self, name: str, factor: float) -> None:
         super().__init__(name)
         self.factor = factor
-        self.quadratic = Quadratic(factor)
+        self.quadratic = self.summary = Quadratic(factor)
         half = factor == 1
         self.code = ModelCode(
             generated_y="{w!r} * x + {b!r} + rng.normal(0, {noise!r}, n)",

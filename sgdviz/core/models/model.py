@@ -2,12 +2,25 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from sgdviz.core.data import Floats, Lanes, Maths, Point, Scaling
 from sgdviz.core.means import SLICE, slices
 from sgdviz.core.models.quadratic import Quadratic
+
+# The lowest and highest w, and the lowest and highest b.
+Bounds = tuple[float, float, float, float]
+
+
+class BatchSummary(Protocol):
+    """For a model to which a batch matters only through a few means, whatever the weights are."""
+
+    def moments(self, x: Floats, y: Floats) -> tuple[Floats, ...]:
+        """The terms to take the means of."""
+
+    def gradient(self, theta: Lanes, moments: tuple[Lanes, ...], maths: Maths, /) -> tuple[Lanes, Lanes]: ...
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Defaults:
     start: Point
     lr: float
     steps: int
+    bounds: Bounds | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,9 @@ class ModelCode:
     keras_loss: str
     torch_loss: str
     file_units: tuple[str, str] = ("w / deviation", "b - w * mean / deviation")
+    generated_x: str = "rng.uniform({low!r}, {high!r}, n)"
+    keras_setup: str = ""
+    """What has to be defined before the layers."""
     keras_remark: str = ""
     keras_layers: tuple[str, ...] = ("keras.layers.Dense(1)",)
     keras_weights: str = "np.array([[{w!r}]]), np.array([{b!r}])"
@@ -44,11 +61,15 @@ class Model(ABC):
     defaults: Defaults
     code: ModelCode
     quadratic: Quadratic | None = None  # shortcuts, where ŷ is a straight line under the squared error
+    summary: BatchSummary | None = None
     w_label = "slope w"
     b_label = "intercept b"
     centres = True  # b can absorb a shift of x
     classifies = False  # y is the number of a class, from 0
     convex = True  # the best fit is the only minimum
+    predicts = True  # records are examples, and there is a ŷ
+    defined_everywhere = True  # the cost has a value for all weights
+    operations = 0  # how many a gradient takes, where that is more than a handful
     record_seconds = 1e-8  # roughly what one record's gradient takes within an array
 
     def __init__(self, name: str) -> None:

@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 from sgdviz.core.data import MAX_CLASSES
 from sgdviz.core.models import MODELS
 from sgdviz.core.models.model import Model
+from sgdviz.core.models.typed import Typed
 from sgdviz.core.models.weighted_sum import WeightedSum
 from sgdviz.core.network import Network
 from sgdviz.core.objectives.many_weights import ManyWeights
 from sgdviz.core.objectives.objective import Objective
+from sgdviz.core.objectives.tilted import Tilted
 from sgdviz.core.objectives.two_weights import TwoWeights
 
 
@@ -34,7 +36,7 @@ def make_objective(
         raise ValueError(f"y must have at most {MAX_CLASSES} labels, not {classes:,}")
     network = Network(inputs.shape[1], tuple(hidden), classes if classes > 2 else 1, activation)
     if network.size == 2:
-        return TwoWeights(definition, inputs, targets)
+        return (Tilted if isinstance(definition, Typed) else TwoWeights)(definition, inputs, targets)
     if not isinstance(definition, WeightedSum):
         if hidden:
             raise ValueError(f"hidden layers cannot go with the {definition.name} model")

@@ -24,6 +24,8 @@ class Objective(ABC):
 
     cost_is_cheap = False
     """Whether the cost needs no pass over the data."""
+    is_quadratic = False
+    """Whether this is a line on one x, whose updates are affine maps of w and b."""
 
     def __init__(self, model: Model, inputs: Floats, y: Floats, network: Network) -> None:
         self.model = model
@@ -52,7 +54,7 @@ class Objective(ABC):
     @property
     def call_seconds(self) -> float:
         """Roughly what NumPy's calls add to a gradient, beyond those of a plain two-weight model."""
-        return 0.0
+        return self.model.operations * 1e-6
 
     def default_start(self) -> Floats:
         """Zeros, except that hidden units must differ from each other to learn anything."""

@@ -8,7 +8,7 @@ import numpy as np
 from sgdviz.core.data import Floats, Ints, Weights
 from sgdviz.core.means import SLICE, means, slices
 from sgdviz.core.models.model import Model
-from sgdviz.core.models.quadratic import LineCost, Quadratic
+from sgdviz.core.models.quadratic import LineCost
 from sgdviz.core.network import Network
 from sgdviz.core.objectives.objective import Objective, never_nan
 
@@ -16,7 +16,8 @@ from sgdviz.core.objectives.objective import Objective, never_nan
 class TwoWeights(Objective):
     def __init__(self, model: Model, inputs: Floats, y: Floats) -> None:
         super().__init__(model, inputs, y, Network(inputs=1))
-        self.cost_is_cheap = model.quadratic is not None
+        self.is_quadratic = model.quadratic is not None
+        self.cost_is_cheap |= self.is_quadratic
 
     def part(self, records: Ints | slice) -> Self:
         return type(self)(self.model, self.inputs[records], self.y[records])
@@ -47,9 +48,10 @@ class TwoWeights(Objective):
 
     @cached_property
     def moments(self) -> tuple[float, ...]:
-        """A line's moments over all records, which serve every update of gradient descent."""
+        """The summary of all records, which serves every update of gradient descent."""
+        assert self.model.summary is not None
         with np.errstate(all="ignore"):
-            return tuple(map(float, means(Quadratic.moments, self.x, self.y)))
+            return tuple(map(float, means(self.model.summary.moments, self.x, self.y)))
 
     @cached_property
     def _line_cost(self) -> LineCost:
@@ -60,7 +62,7 @@ class TwoWeights(Objective):
         return np.array(means(lambda x, y: self.model.gradient(point, (x, y), np), self.x, self.y, indices)).T
 
     def _fit(self) -> Weights | None:
-        if self.cost_is_cheap:
+        if self.is_quadratic:
             return self._line_cost.w, self._line_cost.b
         return self.model.fit(self.x, self.y)
 
