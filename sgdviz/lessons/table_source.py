@@ -1,4 +1,4 @@
-"""From the table file that a scene names to its two columns."""
+"""From the table file that a scene names to its columns."""
 
 from collections.abc import Generator
 from pathlib import Path
@@ -16,6 +16,5 @@ def read_table(scene: Scene) -> Generator[float, None, Columns]:
     from sgdviz.tables.reading import read_columns
 
     assert isinstance(scene.table, Path)
-    assert not isinstance(scene.x, tuple)
     table = yield from open_table(scene.table, scene.sheet, scene.encoding, scene.header)
     return (yield from read_columns(table, *table.choose(scene.x, scene.y), scene.missing))

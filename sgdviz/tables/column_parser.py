@@ -1,8 +1,9 @@
 """Turns one column's cells into numbers or labels."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -97,11 +98,15 @@ class ColumnParser:
         self._values.append(values)
         self._kinds.append(kinds)
         if len(self._codes) > MOST_TEXTS and not self.is_numeric:
-            raise self._not_numbers()
+            raise self.not_numbers()
 
     @property
     def is_numeric(self) -> bool:
         return self._numbers.total() >= max(self._texts, 1)
+
+    @property
+    def has_text(self) -> bool:
+        return self._texts > 0
 
     @property
     def decimal_marks(self) -> set[str]:
@@ -112,7 +117,7 @@ class ColumnParser:
     def numbers(self, marks_nearby: set[str], delimiter: str) -> Floats:
         """The values, with NaN for a cell that is missing or unreadable."""
         if not self.is_numeric:
-            raise self._not_numbers()
+            raise self.not_numbers()
         factors = np.full(len(self._codes), np.nan)
         for kind in self._in_one_unit():
             thousands = kind.ambiguous and self._decimal_mark(kind, marks_nearby, delimiter) != kind.decimal
@@ -122,31 +127,33 @@ class ColumnParser:
         np.rint(values, out=values, where=factor > 1)
         return values
 
-    def labels(self, wanted: Flags) -> tuple[Floats, tuple[str, str]]:
-        """Two text labels as 0 and 1, with NaN for a missing one. Only the wanted rows are looked at."""
+    def labels(self, wanted: Flags, most: int) -> tuple[Floats, tuple[str, ...]]:
+        """Text labels as 0, 1, … in sorted order, and NaN if missing. Only the wanted rows are looked at."""
         kinds = np.concatenate(self._kinds)
         present = np.bincount(kinds[wanted], minlength=len(self._codes))
-        spellings: dict[str, list[str]] = {}
-        for kind, code in self._codes.items():
-            if isinstance(kind, str) and present[code]:
-                spellings.setdefault(kind.strip().casefold(), []).append(kind)
+        seen = [kind for kind, code in self._codes.items() if present[code]]
+        texts = [kind for kind in seen if isinstance(kind, str)]
+        spellings = _by_label(texts, str.casefold)
+        if sum(not is_missing(label) for label in spellings) > 2:
+            spellings = _by_label(texts, _loosely)
         found = [label for label in spellings if not is_missing(label)]
         if len(found) == 1:
             # Beside one other label, these are the second class and not a gap.
             found += [label for label in ("none", "-") if label in spellings]
-        if not found or (len(found) > 2 and _DATE.match(found[0])):
-            raise self._not_numbers()
-        if len(found) != 2:
+        # A y of two texts can only be labels. Elsewhere, times or numbers among the texts speak against it.
+        is_two_classes = len(found) <= 2 < most
+        if not found or (not is_two_classes and (_DATE.match(found[0]) or len(texts) < len(seen))):
+            raise self.not_numbers()
+        if not 2 <= len(found) <= most:
             shown = ", ".join(str(self._examples[spellings[label][0]]) for label in found[:3])
             raise UnreadableTable(
-                f"y needs numbers or exactly two labels, and {self._title} has {len(found):,}: {shown}"
+                f"y needs numbers or 2 to {most} labels, and {self._title} has {len(found):,}: {shown}"
                 + ", …" * (len(found) > 3)
             )
-        low, high = (spellings[label] for label in sorted(found))
         values = np.full(len(self._codes), np.nan)
-        values[[self._codes[text] for text in low]] = 0
-        values[[self._codes[text] for text in high]] = 1
-        return values[kinds], (low[0].strip(), high[0].strip())
+        for number, label in enumerate(sorted(found)):
+            values[[self._codes[text] for text in spellings[label]]] = number
+        return values[kinds], tuple(spellings[label][0].strip() for label in sorted(found))
 
     @property
     def _usual_notation(self) -> Notation | None:
@@ -237,7 +244,7 @@ class ColumnParser:
         readable = {"", *money} if usual in ("", *money) else {usual}
         return [kind for kind in self._numbers if _unit(kind) in readable]
 
-    def _not_numbers(self) -> UnreadableTable:
+    def not_numbers(self) -> UnreadableTable:
         for kind, example in self._examples.items():
             if isinstance(kind, str) and not is_missing(kind):
                 if _DATE.match(kind.strip()):
@@ -249,6 +256,19 @@ class ColumnParser:
                     f"{self._title} holds text, such as {example}; choose a column of numbers"
                 )
         return UnreadableTable(f"{self._title} has no values")
+
+
+def _by_label(texts: list[str], fold: Callable[[str], str]) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {}
+    for text in texts:
+        spellings.setdefault(fold(text.strip()), []).append(text)
+    return spellings
+
+
+def _loosely(text: str) -> str:
+    """A full stop, or another way of storing the same letters, makes no new label."""
+    label = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return label if is_missing(label) else label.removesuffix(".")
 
 
 def _unit(notation: Notation) -> str:

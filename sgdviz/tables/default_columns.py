@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sgdviz.core.data import MAX_CLASSES
 from sgdviz.tables.cells import is_missing
 
 _IDENTIFIER = re.compile(
@@ -19,6 +20,7 @@ class ColumnProfile(NamedTuple):
     numeric: bool
     dates: bool
     two_labels: bool
+    few_labels: bool
     constant: bool
     identifies: bool
     serial_numbers: bool
@@ -34,6 +36,7 @@ def profile(name: str | None, cells: list[str], numeric: bool, dates: bool) -> C
         numeric,
         dates,
         two_labels=different == 2 < len(cells) and not dates,
+        few_labels=2 <= different <= min(MAX_CLASSES, len(cells) / 2) and not dates,
         constant=different < 2,
         identifies=name is not None and _IDENTIFIER.fullmatch(name) is not None,
         serial_numbers=name is None and _are_serial_numbers(cells),
@@ -67,10 +70,21 @@ def default_columns(profiles: dict[int, ColumnProfile], x: int | None, y: int | 
             spare and column.two_labels,
         )
 
+    if x is None:
+        x = min((index for index in profiles if index != y), key=as_x)
+    if y is None:
+        y = default_y({index: column for index, column in profiles.items() if index != x}, any_labels=False)
+    return x, y
+
+
+def default_y(profiles: dict[int, ColumnProfile], any_labels: bool) -> int:
+    """The last column that suits. Without `any_labels`, more than two labels come second to numbers."""
+
     def as_y(index: int) -> tuple[bool, ...]:
         column = profiles[index]
         return (
-            not (column.numeric or column.two_labels),
+            not (column.numeric or column.two_labels or (any_labels and column.few_labels)),
+            not (column.numeric or column.two_labels or column.few_labels),
             _OUTCOME.fullmatch(column.name) is None,
             column.identifies,
             column.constant,
@@ -78,8 +92,4 @@ def default_columns(profiles: dict[int, ColumnProfile], x: int | None, y: int | 
             column.counts_up,
         )
 
-    if x is None:
-        x = min((index for index in profiles if index != y), key=as_x)
-    if y is None:
-        y = min((index for index in reversed(profiles) if index != x), key=as_y)
-    return x, y
+    return min(reversed(profiles), key=as_y)

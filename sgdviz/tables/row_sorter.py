@@ -10,7 +10,8 @@ import numpy as np
 
 from sgdviz.tables.cells import cell_types, is_missing
 from sgdviz.tables.column_parser import TEXTS, Cells, ColumnParser
-from sgdviz.tables.date_parser import DateParser, is_date
+from sgdviz.tables.date_parser import is_date
+from sgdviz.tables.input_column import InputColumn
 from sgdviz.tables.layout import is_blank
 from sgdviz.tables.row_sources import SPACE, WIDE_SPACE, DelimitedText, Row, TextPiece, Worksheet
 from sgdviz.tables.table import Table
@@ -35,7 +36,7 @@ class ColumnPieces(NamedTuple):
 class RowSorter:
     """Hands the cells of some columns to their parsers, and notes the table's odd rows."""
 
-    def __init__(self, table: Table, parsers: dict[int, ColumnParser | DateParser]) -> None:
+    def __init__(self, table: Table, parsers: dict[int, ColumnParser | InputColumn]) -> None:
         """`parsers` is keyed by index into the table's headers."""
         self._table, self._source, self._layout = table, table.source, table.layout
         self._parsers = {table.layout.columns[index]: parser for index, parser in parsers.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sgdviz.tables.columns import TableError, quoted
 from sgdviz.tables.date_parser import holds_dates
-from sgdviz.tables.default_columns import ColumnProfile, default_columns, profile
+from sgdviz.tables.default_columns import ColumnProfile, default_columns, default_y, profile
 from sgdviz.tables.layout import Layout, is_blank
 from sgdviz.tables.progress import UnreadableTable
 from sgdviz.tables.row_sources import DelimitedText, Row, Worksheet
@@ -54,16 +54,36 @@ class Table:
         if len(self.headers) < 2:
             raise UnreadableTable("it has one column only; x and y need a column each")
 
-    def choose(self, x: str | None, y: str | None) -> tuple[int, int]:
-        """The indices of the columns given by name or by number from 1. None leaves the choice open."""
+    def choose(self, x: str | tuple[str, ...] | None, y: str | None) -> tuple[int | tuple[int, ...], int]:
+        """The indices of the columns given by name or by number from 1. None leaves the choice open.
+
+        Several x give a tuple, as does "all", which is every column but y unless one has that name.
+        """
+        headers = self.headers
+        every = (
+            isinstance(x, str) and _folded(x) == "all" and all("all" not in _spellings(h) for h in headers)
+        )
+        names = () if x is None or every else (x,) if isinstance(x, str) else x
         try:
-            x_index = None if x is None else find_named(x, self.headers, "column")
-            y_index = None if y is None else find_named(y, self.headers, "column")
+            found = [find_named(name, headers, "column") for name in names]
+            y_index = None if y is None else find_named(y, headers, "column")
+            if every or isinstance(x, tuple):
+                return self._choose_several(found, y_index)
         except UnreadableTable as refusal:
             raise TableError.about(self.name, str(refusal)) from None
+        x_index = found[0] if found else None
         if x_index is None or y_index is None:
             x_index, y_index = default_columns(self._profiles, x_index, y_index)
         return x_index, y_index
+
+    def _choose_several(self, x: list[int], y: int | None) -> tuple[tuple[int, ...], int]:
+        """No x stands for all."""
+        if y is None:
+            others = {index: column for index, column in self._profiles.items() if index not in x}
+            if not others:
+                raise UnreadableTable("x leaves no column for y; name y as well")
+            y = default_y(others, any_labels=True)
+        return tuple(x or (index for index in range(len(self.headers)) if index != y)), y
 
     def holds_dates(self, index: int) -> bool:
         place = self.layout.columns[index]

@@ -39,7 +39,7 @@ def test_names_and_numbers():
     assert table_of(text).choose(" body mass ", "2019") == (1, 2)
     assert table_of(text).choose("body_mass", "c") == (1, 3)
     columns = load(text, "4", "2")
-    assert (columns.x.tolist(), columns.x_number, columns.y_number) == ([9, 4, 6], 4, 2)
+    assert (columns.x.tolist(), columns.chosen_x[0][1], columns.y_number) == ([9, 4, 6], 4, 2)
 
 
 @pytest.mark.parametrize("wanted", ["mass", "0", "5", "²", ""])

@@ -47,5 +47,5 @@ def test_labels():
     values, names = columns([1, 2, 3], [2.5, -1, 2.5]).labels()
     assert (values.tolist(), names) == ([1, 0, 1], ("-1", "2.5"))
     assert columns([1, 2], [1, 0], classes=("no", "yes")).labels()[1] == ("no", "yes")
-    with pytest.raises(TableError, match='"effect" has 3'):
-        columns([1, 2, 3], [1, 2, 3]).labels()
+    with pytest.raises(TableError, match='"effect" has 21'):
+        columns(range(21), range(21)).labels()

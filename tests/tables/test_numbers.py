@@ -102,9 +102,9 @@ def test_two_labels_become_classes(cells, classes, values):
     assert columns.suggested_model == "logistic"
 
 
-def test_a_third_label_is_named():
-    with pytest.raises(TableError, match=r'has 3: "a" on line 2, "b" on line 3, "c" on line 5'):
-        load(table("a|b|a|c", ","), "k", "v")
+def test_too_many_labels_are_named():
+    with pytest.raises(TableError, match=r'has 21: "a" on line 2, "b" on line 3, "c" on line 5'):
+        load(table("|".join("abacdefghijklmnopqrstu"), ","), "k", "v")
 
 
 def test_a_footnote_is_no_label():

@@ -105,8 +105,8 @@ def test_a_late_cell_settles_the_earlier_ones():
 
 
 def test_a_late_refusal_names_its_line():
-    with pytest.raises(TableError, match='"maybe" on line 40,003'):
-        load("x,y\n\n" + "1,no\n2,yes\n" * 20_000 + "3,maybe\n")
+    with pytest.raises(TableError, match='"3 lb" on line 40,003'):
+        load("x,y\n\n" + "1,1 kg\n2,2 kg\n" * 20_000 + "3,3 lb\n")
 
 
 def test_progress_rises_from_0_to_1():

@@ -1,6 +1,7 @@
 """In the table dialog, one action corrects each thing that the reader assumed."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.dialogs.table import TableDialog
@@ -23,6 +24,11 @@ def opened(launch, tmp_path):
 
 def summary(app):
     return app.rest().find("What was read").text()
+
+
+def ticked(app):
+    items = map(app.find("x").item, range(app.find("x").count()))
+    return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
 
 
 def used(app):
@@ -70,7 +76,8 @@ def test_it_starts_from_a_scene_and_forgets_it_for_the_next_file(opened, tmp_pat
     dialog = app.window.findChild(TableDialog)
     dialog.load(tmp_path / "t.csv", Scene(x="ч", y=2, encoding="koi8-r", header=True, missing=-9))
     assert summary(app) == "2 records, 1 row skipped."
-    assert [app.find(name).currentText() for name in ("x", "y", "Encoding")] == ["ч", "8", "koi8-r"]
+    assert [app.find(name).currentText() for name in ("y", "Encoding")] == ["8", "koi8-r"]
+    assert ticked(app) == ["ч"]
     assert app.find(SKIP).isChecked()
     dialog.load("a,b\n1,-9\n2,5\n")
     assert pairs(used(app)) == [(1, -9), (2, 5)]
@@ -86,4 +93,28 @@ def test_a_sheet_named_by_a_number_is_the_one_chosen(opened, tmp_path):
 def test_the_shown_table_can_be_read_again_with_a_correction(launch, tmp_path):
     (file := tmp_path / "t.csv").write_text("a,b,c\n1,2,9\n2,4,7\n3,6,5\n")
     app = launch(Scene(table=file, x="b", y="c")).press("Ctrl+T").rest()
-    assert [app.find(name).currentText() for name in "xy"] == ["b", "c"]
+    assert (ticked(app), app.find("y").currentText()) == (["b"], "c")
+
+
+def test_columns_are_ticked_as_x(opened, qtbot):
+    app = opened(b"a,b,who,y\n7,5,p,2\n2,NA,q,4\n3,6,r,5\n4,9,s,9\n")
+
+    def toggle(row):
+        app.find("x").setCurrentRow(row)
+        qtbot.keyClick(app.find("x"), Qt.Key.Key_Space)
+        return summary(app)
+
+    assert ticked(app) == ["a"]
+    assert toggle(0) == "Tick at least one column as x."
+    assert toggle(1) == "3 records, 1 row skipped."
+    app.find("All columns as x").click()
+    assert summary(app) == '3 records of 2 inputs, 1 row skipped. Left out: "who" (text).'
+    assert "takes one x" in summary(app.choose("Model", "wave"))
+    assert ticked(app.choose("y", "a").rest()) == ["b", "who", "y"]
+    assert used(app).inputs.tolist() == [[5, 2], [6, 5], [9, 9]]
+
+
+def test_several_labels_need_the_logistic_model(opened):
+    app = opened(b"x,y\n1,b\n2,c\n3,a\n")
+    assert summary(app) == '3 records, 0 rows skipped. 3 classes: "a", "b", "c".'
+    assert "use the logistic model" in summary(app.choose("Model", "line"))

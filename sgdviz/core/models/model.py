@@ -67,6 +67,7 @@ class Model(ABC):
     centres = True  # b can absorb a shift of x
     classifies = False  # y is the number of a class, from 0
     convex = True  # the best fit is the only minimum
+    takes_many_inputs = False  # and hidden layers
     predicts = True  # records are examples, and there is a ŷ
     defined_everywhere = True  # the cost has a value for all weights
     operations = 0  # how many a gradient takes, where that is more than a handful

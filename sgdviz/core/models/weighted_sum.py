@@ -11,6 +11,8 @@ SCRIPT_SLOPES = "\n    return np.array([np.mean(error * x), np.mean(error)])"
 
 
 class WeightedSum(Model):
+    takes_many_inputs = True
+
     @abstractmethod
     def output(self, z: Floats) -> Floats:
         """ŷ."""

@@ -20,13 +20,14 @@ from sgdviz.generators import then_result
 from sgdviz.lessons.scene import Scene
 from sgdviz.lessons.table_source import READING_SETTINGS
 from sgdviz.race.numbers import counted
-from sgdviz.tables.columns import Columns, TableError
+from sgdviz.tables.columns import MOST_INPUTS, Columns, TableError, quoted
 from sgdviz.tables.encodings import COMMON_ENCODINGS
 from sgdviz.tables.opening import open_table, paste_table
 from sgdviz.tables.reading import read_columns
 from sgdviz.tables.table import Table
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
+from sgdviz.window.dialogs.tick_list import TickList
 from sgdviz.window.session import Session
 from sgdviz.window.worker import Worker
 
@@ -46,12 +47,14 @@ class TableDialog(QDialog):
         self._offered_code: float | None = None
         self.setWindowTitle("Open a table")
         self.setWindowModality(Qt.WindowModality.WindowModal)
-        self.resize(820, 520)
+        self.resize(940, 540)
         self._preview = named("Preview", QTableWidget(self))
         self._preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self._preview.setTabKeyNavigation(False)
-        self._sheet, self._x, self._y, self._model, self._encoding = (
-            Chooser(name, self) for name in ("Sheet", "x", "y", "Model", "Encoding")
+        self._x = TickList("x", self)
+        self._tick_all = named("All columns as x", QCheckBox("All but y", self))
+        self._sheet, self._y, self._model, self._encoding = (
+            Chooser(name, self) for name in ("Sheet", "y", "Model", "Encoding")
         )
         self._header = named("Header", QCheckBox("The first row holds the names", self))
         self._skip_code = named("Skip the missing-value code", QCheckBox(self))
@@ -62,16 +65,24 @@ class TableDialog(QDialog):
         self._use.setDefault(True)
         choices, reading = QHBoxLayout(), QHBoxLayout()
         self._labels = {}
-        for chooser in (self._sheet, self._x, self._y, self._model, self._encoding):
+        for chooser in (self._sheet, self._y, self._model, self._encoding):
             row = reading if chooser is self._encoding else choices
             self._labels[chooser] = QLabel(chooser.accessibleName(), self)
             row.addWidget(self._labels[chooser])
             row.addWidget(chooser, stretch=1)
         reading.addWidget(self._header, stretch=1)
+        x_title, inputs, middle = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        x_title.addWidget(QLabel("x", self), stretch=1)
+        x_title.addWidget(self._tick_all)
+        inputs.addLayout(x_title)
+        inputs.addWidget(self._x)
+        middle.addLayout(inputs, stretch=1)
+        middle.addWidget(self._preview, stretch=3)
         column = QVBoxLayout(self)
         column.addLayout(choices)
         column.addLayout(reading)
-        for widget in (self._preview, self._status, self._skip_code, buttons):
+        column.addLayout(middle, stretch=1)
+        for widget in (self._status, self._skip_code, buttons):
             column.addWidget(widget)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -79,8 +90,9 @@ class TableDialog(QDialog):
         self._encoding.activated.connect(self._on_encoding_chosen)
         self._header.clicked.connect(self._on_header_ticked)
         self._skip_code.clicked.connect(self._on_skip_ticked)
-        self._x.activated.connect(self._on_column_chosen)
-        self._y.activated.connect(self._on_column_chosen)
+        self._x.ticks_changed.connect(self._on_column_chosen)
+        self._tick_all.clicked.connect(self._on_all_ticked)
+        self._y.activated.connect(self._on_y_chosen)
         self._model.activated.connect(self._judge)
 
     def load(self, source: Path | str, scene: Scene | None = None) -> None:
@@ -162,14 +174,11 @@ class TableDialog(QDialog):
         self._preview.resizeColumnsToContents()
         self._header.setChecked(bool(table.layout.names))
         try:
-            x, y = table.choose(
-                self._settings.x,  # type: ignore[arg-type]
-                self._settings.y,
-            )
+            x, y = table.choose(self._settings.x, self._settings.y)
         except TableError:
             # The file no longer has those columns.
             x, y = table.choose(None, None)
-        self._x.offer(list(table.headers), x)
+        self._x.offer(table.headers, [x] if isinstance(x, int) else x)
         self._y.offer(list(table.headers), y)
         if self._settings.x or self._settings.y:
             self._keep_columns()
@@ -192,6 +201,23 @@ class TableDialog(QDialog):
         self._settings = self._settings.changed(missing=self._offered_code if ticked else None)
         self._read_columns()
 
+    @Slot(bool)
+    def _on_all_ticked(self, ticked: bool) -> None:
+        if self._table is not None:
+            first, _ = self._table.choose(None, str(self._y.currentIndex() + 1))
+            assert isinstance(first, int)
+            self._x.tick(self._all_but_y() if ticked else [first])
+            self._on_column_chosen()
+
+    def _all_but_y(self) -> list[int]:
+        return [index for index in range(self._x.count()) if index != self._y.currentIndex()]
+
+    @Slot()
+    def _on_y_chosen(self) -> None:
+        if self._tick_all.isChecked() and len(self._x.ticked) > 1:
+            self._x.tick(self._all_but_y())
+        self._on_column_chosen()
+
     @Slot()
     def _on_column_chosen(self) -> None:
         self._keep_columns()
@@ -199,30 +225,42 @@ class TableDialog(QDialog):
 
     def _keep_columns(self) -> None:
         """By number, which outlasts a change of the names."""
-        x, y = (str(chooser.currentIndex() + 1) for chooser in (self._x, self._y))
-        self._settings = self._settings.changed(x=x, y=y)
+        x = [index + 1 for index in self._x.ticked[:MOST_INPUTS]]
+        self._settings = self._settings.changed(x=x or None, y=self._y.currentIndex() + 1)
 
     def _read_columns(self) -> None:
-        if self._table is not None:
-            self._columns = None
-            self._say("Reading…")
-            work = read_columns(
-                self._table, self._x.currentIndex(), self._y.currentIndex(), self._settings.missing
-            )
-            self._worker.submit("table", then_result(work), self._on_read, self._say)
+        if self._table is None:
+            return
+        self._columns, x = None, self._x.ticked
+        self._tick_all.setChecked(sorted(x) == self._all_but_y())
+        if not x:
+            self._worker.cancel("table")
+            self._say("Tick at least one column as x.")
+            return
+        self._say("Reading…")
+        work = read_columns(self._table, x, self._y.currentIndex(), self._settings.missing)
+        self._worker.submit("table", then_result(work), self._on_read, self._say)
 
     @Slot()
     def _judge(self) -> None:
         if (columns := self._columns) is None:
             return
-        text = f"{counted(len(columns.x), 'record')}, {counted(columns.skipped, 'row')} skipped."
-        text = " ".join([text, *columns.assumptions])
+        model, inputs = MODELS[self._model.currentText()], len(columns.x_names)
         try:
-            classes = columns.labels()[1] if MODELS[self._model.currentText()].classifies else columns.classes
+            _, classes = columns.targets(model.classifies)
         except ValueError as error:
             self._say(str(error))
             return
-        self._status.setText(text + (" “{}” counts as 0 and “{}” as 1.".format(*classes) if classes else ""))
+        if inputs > 1 and not model.takes_many_inputs:
+            self._say(f"The {model.name} model takes one x. Tick one column, or choose another model.")
+            return
+        records = counted(len(columns.y), "record") + f" of {inputs} inputs" * (inputs > 1)
+        sentences = [f"{records}, {counted(columns.skipped, 'row')} skipped.", *columns.assumptions]
+        if classes and len(classes) > 2:
+            sentences.append(f"{len(classes)} classes: {', '.join(map(quoted, classes))}.")
+        elif classes:
+            sentences.append("“{}” counts as 0 and “{}” as 1.".format(*classes))
+        self._status.setText(" ".join(sentences))
         self._use.setEnabled(True)
 
     def done(self, result: int) -> None:
