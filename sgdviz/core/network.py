@@ -94,12 +94,13 @@ class Network:
         # `dot` is the cheaper call, but only `matmul` takes several θ.
         product = np.ndarray.dot if layers[0][0].ndim == 2 else np.matmul
         signals = [signal := x.T]
-        for weights, biases in layers:
-            if len(signals) > 1:
-                activate(signal)
+        for weights, biases in layers[:-1]:
             signal = product(weights, signal)
             signal += biases
-            signals.append(signal)
+            signals.append(activate(signal))
+        weights, biases = layers[-1]
+        # Not in place, which NumPy is slow at for a single number.
+        signals.append(product(weights, signal) + biases)
         return signals
 
     def backward(
