@@ -70,6 +70,9 @@ def whole_race(race: Race) -> Region:
     reach = max(math.dist(start, goal), math.sqrt(abs(best.cost)) if best else 1.0) or 1.0
     paths = paths[np.hypot(*(paths - goal).T) <= 1.5 * reach]
     corners = [paths - 0.1 * reach, paths + 0.1 * reach, [goal - 0.42 * reach, goal + 0.42 * reach]]
+    if plan.scene.point:
+        pinned = np.array(plan.scene.point) * units
+        corners.append([pinned - 0.1 * reach, pinned + 0.1 * reach])
     if plan.stops_at == 0:
         # A scene that stays at its start is about what is drawn around that point.
         corners.append([start - 0.45 * reach, start + 0.45 * reach])

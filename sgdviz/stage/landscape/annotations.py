@@ -1,7 +1,7 @@
 """What one moment puts on a pane: strokes for the paths, then heads and names."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -10,7 +10,7 @@ from sgdviz.core.data import Floats, Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.shapes import layer_width
-from sgdviz.drawing.theme import Theme
+from sgdviz.drawing.theme import Theme, blend
 from sgdviz.race import captions
 from sgdviz.race.moment import Moment
 from sgdviz.stage.landscape import symbols
@@ -32,7 +32,11 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
         for index in ghosts.drawn:
             colour = theme.runs[ghosts.plan.runs[index].style]
             result.append(
-                (ghosts.race.tracks[index], Stroke(colour, 3, 3, 0.35), ghosts.standings[index].update)
+                (
+                    ghosts.race.tracks[index],
+                    _stroke(theme, colour, 3, 3, 0.35),
+                    ghosts.standings[index].update,
+                )
             )
     for layer, index in enumerate(moment.drawn):
         run = moment.plan.runs[index]
@@ -40,12 +44,17 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
         dot = width + 5 if run.updates <= _MOST_DOTTED_UPDATES else width
         # A long noisy run draws a solid disc, through which the path below must still show.
         solid = run.updates > _DENSE_UPDATES and 0 < layer < len(moment.drawn) - 1
-        stroke = Stroke(theme.runs[run.style], width, dot, opacity * (0.62 if solid else 1))
+        stroke = _stroke(theme, theme.runs[run.style], width, dot, opacity * (0.62 if solid else 1))
         if moment.race.tracks[index].diverged_at is not None:
             # Its swings cross the whole plot, and at full width would bury the runs that go on.
-            stroke = Stroke(stroke.colour, _DIVERGED_WIDTH, 3 * _DIVERGED_WIDTH, opacity)
+            stroke = _stroke(theme, stroke.colour, _DIVERGED_WIDTH, 3 * _DIVERGED_WIDTH, opacity)
         result.append((moment.race.tracks[index], stroke, moment.standings[index].update))
     return result
+
+
+@lru_cache(maxsize=64)
+def _stroke(theme: Theme, colour: str, width: float, dot: float, opacity: float) -> Stroke:
+    return Stroke(colour, width, dot, opacity, blend(theme.valley, colour, symbols.HIDDEN_OPACITY).name())
 
 
 def close_up_outline(theme: Theme, main: Frame, close_up: Frame) -> Mark:

@@ -82,7 +82,9 @@ class Camera:
         ):
             self._state = None
             return False
-        lost = self.main is not None and not region_of(self.main).holds(race.start)
+        lost = self.main is not None and not all(
+            map(self.main.holds, (race.start, plan.scene.point or race.start))
+        )
         if self._region is None or (lost and not self._zoomed and not moment.dragging):
             self._region, self._fitted_early = whole_race(race), not race.complete
         elif self._fitted_early and race.complete:

@@ -13,7 +13,6 @@ from sgdviz.drawing.shapes import draw_dots, draw_segments
 from sgdviz.drawing.sprites import is_raster
 from sgdviz.race.race import Track
 from sgdviz.stage.landscape.surface.frame import SurfaceFrame, ground_shares
-from sgdviz.stage.landscape.symbols import HIDDEN_OPACITY
 from sgdviz.stage.landscape.thinning import Thinner
 
 _PIXELS_PER_TURN = 20_000
@@ -26,6 +25,8 @@ class Stroke:
     width: float
     dot: float
     opacity: float
+    hidden_colour: str
+    """For the parts behind a ridge. A translucent colour would add up where the path is dense."""
 
 
 class Trail:
@@ -119,15 +120,16 @@ class Trail:
             draw_segments(painter, segments, stroke.colour, stroke.width, stroke.dot)
             return segments
         seen, hidden, ends = self._surface.draped(ground_shares(self._frame.box, segments))
-        _paint_faintly(painter, hidden, stroke.colour)
+        _paint_beneath(painter, hidden, stroke.hidden_colour)
         draw_segments(painter, seen, stroke.colour, stroke.width)
         if stroke.dot > stroke.width:
             draw_dots(painter, ends, stroke.colour, stroke.dot)
         return np.concatenate([seen, hidden])
 
 
-def _paint_faintly(painter: QPainter, segments: Floats, colour: str) -> None:
+def _paint_beneath(painter: QPainter, segments: Floats, colour: str) -> None:
     painter.save()
-    painter.setOpacity(painter.opacity() * HIDDEN_OPACITY)
+    if is_raster(painter):
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
     draw_segments(painter, segments, colour, _HIDDEN_WIDTH, joint=0)
     painter.restore()

@@ -13,13 +13,12 @@ from sgdviz.drawing.frame import Axis
 from sgdviz.drawing.shapes import draw_segments, pen, polygon, segments_of
 from sgdviz.drawing.text import CENTRE, RIGHT, elided, text_box, text_width, write
 from sgdviz.drawing.theme import TEXT, Theme, blend
-from sgdviz.race.numbers import short
 from sgdviz.stage.landscape.surface.frame import SurfaceFrame
 from sgdviz.stage.landscape.surface.projection import BASE, CORNERS, Projection
 
 _TICK = 7
 _SHORTEST_AXIS = 60
-_BETWEEN_COSTS = 62
+_BETWEEN_COSTS = 44
 
 
 def _near_edges(projection: Projection) -> Iterator[tuple[int, Floats, Floats]]:
@@ -47,7 +46,7 @@ def paint_walls(painter: QPainter, theme: Theme, projection: Projection, width: 
 class BlockAxes:
     """Ticks and titles for w and b along the foot of the block, and for the cost up its left corner."""
 
-    def __init__(self, frame: SurfaceFrame, titles: tuple[str, str], ring_costs: list[float]) -> None:
+    def __init__(self, frame: SurfaceFrame, titles: tuple[str, str]) -> None:
         self._frame = frame
         self._lines: list[QLineF] = []
         self._numbers: list[tuple[str, QRectF]] = []
@@ -57,7 +56,7 @@ class BlockAxes:
             edge = QLineF(QPointF(*ends[0]), QPointF(*ends[1]))
             if edge.length() >= _SHORTEST_AXIS:
                 self._add_edge(edge, (frame.x, frame.y)[side % 2], side >= 2, titles[side % 2])
-        self._add_cost(ring_costs)
+        self._add_cost()
 
     @property
     def boxes(self) -> list[QRectF]:
@@ -80,7 +79,7 @@ class BlockAxes:
     def _add_edge(self, edge: QLineF, axis: Axis, backwards: bool, title: str) -> None:
         outward = QPointF(-edge.dy(), edge.dx()) / edge.length()
         widest = 0.0
-        for tick in ticks(axis, int(edge.length() / 110)):
+        for tick in ticks(axis, max(int(edge.length() / 85), 4)):
             share = axis.share(tick.value)
             foot = edge.pointAt(1 - share if backwards else share)
             reach = (abs(outward.x()) * text_width(tick.text) + abs(outward.y()) * TEXT) / 2
@@ -89,11 +88,12 @@ class BlockAxes:
                 self._lines.append(QLineF(foot, foot + outward * _TICK))
                 widest = max(widest, 2 * reach)
         spot = edge.center() + outward * (_TICK + widest + TEXT)
+        spot.setY(min(spot.y(), self._frame.box.bottom() - 14))
         spot.setX(min(max(spot.x(), self._frame.box.left() + 14), self._frame.box.right() - 14))
         angle = -90 if abs(edge.dx()) < 1e-6 else math.degrees(math.atan(edge.dy() / edge.dx()))
         self._titles.append((elided(title, max(edge.length(), 150)), spot, angle))
 
-    def _add_cost(self, costs: list[float]) -> None:
+    def _add_cost(self) -> None:
         projection = self._frame.projection
         feet = projection.spots(CORNERS, BASE)
         corner = int(np.argmin(feet[:, 0] - 1e-6 * feet[:, 1]))
@@ -103,15 +103,18 @@ class BlockAxes:
         if foot - top < 2 * _SHORTEST_AXIS or abs(projection.pose.sign) < 0.5:
             return
         self._lines.append(QLineF(x, foot, x, top))
-        title = "cost" if projection.pose.sign > 0 else "lower cost"
-        left = max(x - text_width(title) / 2, self._frame.box.left())
-        self._titles.append((title, QPointF(left + text_width(title) / 2, top - TEXT), 0))
-        levels = projection.level(projection.relief.scale.height(np.array(costs)))
+        title = "cost"
+        self._titles.append((title, QPointF(x - _TICK - 4 - text_width(title) / 2, top - TEXT / 2), 0))
+        scale = projection.relief.scale
+        costs = ticks(Axis(scale.low, scale.high), 5)
+        if scale.knee:
+            # Round costs that lie about evenly up the logarithmic height.
+            costs = ticks(Axis(scale.low + scale.knee / 2, scale.high, log=scale.low + scale.knee / 2 > 0), 9)
+        levels = projection.level(scale.height(np.array([tick.value for tick in costs])))
         last = math.inf
-        for cost, y in zip(costs, projection.screen(w, b, levels)[1].tolist(), strict=True):
-            text = short(cost, 12)
-            spaced = abs(y - last) >= _BETWEEN_COSTS and y >= top
-            if spaced and self._add_number(text, text_box(text, x - _TICK - 4, y, RIGHT)):
+        for tick, y in zip(costs, projection.screen(w, b, levels)[1].tolist(), strict=True):
+            spaced = abs(y - last) >= _BETWEEN_COSTS and y >= top + TEXT / 2
+            if spaced and self._add_number(tick.text, text_box(tick.text, x - _TICK - 4, y, RIGHT)):
                 self._lines.append(QLineF(x - _TICK, y, x, y))
                 last = y
 

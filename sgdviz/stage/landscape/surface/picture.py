@@ -35,7 +35,7 @@ class SurfacePicture:
         self._shading = quick_shading(projection, theme)
         self._sharpening: Iterator[Shading | None] = then_result(sharp_shading(projection, theme, pixel))
         self._rings = frame.draped(frame.shares(contours.segments.reshape(-1, 2)).reshape(-1, 4))[0]
-        self._axes = BlockAxes(frame, titles, contours.costs)
+        self._axes = BlockAxes(frame, titles)
         relief = projection.relief
         note = captions.surface_note(
             projection.pose.sign < 0, bool(relief.scale.knee), relief.gaps is not None

@@ -10,10 +10,12 @@ from sgdviz.stage.landscape.surface.projection import Pose, Projection
 from sgdviz.stage.landscape.surface.relief import Lookup, Relief
 
 # From these, two walls show, and so both axes.
-_TURNS = [quarter + within for quarter in (0, -90, 90, -180) for within in (25, 45, 65)]
-_TILTS = (58, 48, 36)
+_TURNS = [quarter + within for quarter in (0, -90, 90, -180) for within in (20, 37, 53, 70)]
+_TILTS = (56, 64, 46, 34)
+_AROUND = 0.07 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
 _ROUTE_POINTS = 24
-_MARCH = 48, 40
+_ROOM = QRectF(0, 0, 1000, 800)
+_MARCH = 40, 32
 
 
 def good_orbit(relief: Relief, ground: QSizeF, sign: float, start: Floats, best: Floats | None) -> Point:
@@ -23,21 +25,26 @@ def good_orbit(relief: Relief, ground: QSizeF, sign: float, start: Floats, best:
     """
     route = _likely_route(relief, ground, start.clip(0, 1), best)
 
-    def merit(orbit: Point) -> float:
-        projection = Projection(relief, Pose(1, sign, *orbit), ground, QRectF(0, 0, 1000, 800), _MARCH)
-        spots = projection.spots(route)
-        seen = ~projection.hidden(route, spots)
-        descent = sign * (spots[-1, 1] - spots[0, 1]) / 800
-        spread = float(np.ptp(spots[:, 0])) / 1000
-        turning = abs(orbit[0]) / 180
-        return (
-            float(
-                4 * seen.mean() + seen[0] + 2 * seen[-1] + min(descent, 0.35) + 0.5 * spread - 0.3 * turning
-            )
-            + orbit[1] / 40
-        )
+    mesh = np.linspace(0, 1, 9)
+    places = np.vstack([route, (route[-1] + _AROUND).clip(0, 1), np.stack(np.meshgrid(mesh, mesh), axis=-1).reshape(-1, 2)])
 
-    return max(((turn, tilt) for turn in _TURNS for tilt in _TILTS), key=merit)
+    def merit(orbit: Point) -> float:
+        projection = Projection(relief, Pose(1, sign, *orbit), ground, _ROOM, _MARCH)
+        spots = projection.spots(places)
+        hidden = projection.hidden(places, spots)
+        seen, goal_seen, ground_seen = np.split(~hidden, [len(route), len(route) + len(_AROUND)])
+        # A valley is known by its two sides, so the cost should rise both left and right of the goal.
+        over_goal = round(
+            (spots[len(route) - 1, 0] - projection.box.left()) / projection.box.width() * (_MARCH[0] - 1)
+        )
+        levels = projection.quick_march.heights.mean(axis=1)
+        sides = min(levels[: over_goal + 1].max(), levels[over_goal:].max()) - levels[over_goal]
+        descent = sign * (spots[len(route) - 1, 1] - spots[0, 1]) / _ROOM.height()
+        in_sight = 4 * seen.mean() + seen[0] + seen[-1] + 2 * goal_seen.mean() + (0.8 if sign > 0 else 0) * ground_seen.mean()
+        return float(in_sight + 2 * sides + min(descent, 0.3) + min(orbit[1], 60) / 50 - abs(orbit[0]) / 400)
+
+    turns = sorted(_TURNS, key=lambda turn: merit((turn, _TILTS[0])))[-3:]
+    return max(((turn, tilt) for turn in turns for tilt in _TILTS), key=merit)
 
 
 def _likely_route(relief: Relief, ground: QSizeF, start: Floats, best: Floats | None) -> Floats:
