@@ -92,14 +92,17 @@ class Pane(MarksItem):
         self._sharpened = sharpened
         self._aim: tuple[Plane, Frame, Theme, float] | None = None
         self._rings = CachedLayer()
-        self._surface: SurfacePicture | None = None
+        self.surface: SurfacePicture | None = None
         self._trails: list[Trail] = []
         self._unshown: list[QRectF] = []
         self._labels: list[RingLabel] = []
         self.contours: Contours | None = None
 
     @property
-    def ring_label_boxes(self) -> list[QRectF]:
+    def text_boxes(self) -> list[QRectF]:
+        """Around the rings' labels, or the surface's ticks and titles."""
+        if self.surface:
+            return self.surface.text_boxes
         return [label_box(self.contours, label) for label in self._labels] if self.contours else []
 
     def aim(self, plane: Plane, frame: Frame, theme: Theme, pixel: float) -> None:
@@ -125,8 +128,8 @@ class Pane(MarksItem):
         self.cover(
             surface.frame.box if surface else self._aim[1].box.adjusted(-border, -border, border, border)
         )
-        if surface is not self._surface:
-            self._surface = surface
+        if surface is not self.surface:
+            self.surface = surface
             self.update()
 
     def rest(self) -> None:
@@ -145,7 +148,7 @@ class Pane(MarksItem):
         if (
             not self._labels
             or crossed
-            or any(box.intersects(other) for box in self.ring_label_boxes for other in taken)
+            or any(box.intersects(other) for box in self.text_boxes for other in taken)
         ):
             self._labels = place_ring_labels(self._aim[1], self.contours, paths, taken)
             self.update()
@@ -160,7 +163,7 @@ class Pane(MarksItem):
             Trail(frame, pixel, track, stroke) for track, stroke, _ in drawings[len(self._trails) :]
         ]
         for trail, drawing in zip(self._trails, drawings, strict=True):
-            trail.drape(self._surface.frame if self._surface else None)
+            trail.drape(self.surface.frame if self.surface else None)
             self._repaint.add(trail.follow(*drawing))
 
     def refine(self, deadline: float) -> bool:
@@ -189,9 +192,9 @@ class Pane(MarksItem):
             return
         frame, theme = self._aim[1:3]
         painter.save()
-        if self._surface:
-            painter.setClipRect(self._surface.frame.box, Qt.ClipOperation.IntersectClip)
-            self._surface.paint(painter)
+        if self.surface:
+            painter.setClipRect(self.surface.frame.box, Qt.ClipOperation.IntersectClip)
+            self.surface.paint(painter)
             self._draw_paths_and_marks(painter)
             painter.restore()
             return

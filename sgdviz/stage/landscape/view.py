@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,15 +13,15 @@ from PySide6.QtWidgets import QGraphicsScene, QWidget
 from sgdviz.core.data import Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.guard import guarded
-from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.theme import Look
 from sgdviz.race import captions
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
 from sgdviz.race.region import Region
 from sgdviz.stage.landscape import annotations, symbols
+from sgdviz.stage.landscape.annotator import Annotator, Overlay
 from sgdviz.stage.landscape.camera import Camera
-from sgdviz.stage.landscape.labels import HEIGHT, LabelPlacer, nearest_point
+from sgdviz.stage.landscape.labels import HEIGHT, nearest_point
 from sgdviz.stage.landscape.margins import Margins
 from sgdviz.stage.landscape.momentum_arrows import MomentumArrows
 from sgdviz.stage.landscape.mouse import MouseArea
@@ -38,8 +37,6 @@ _SURFACE_SLICE_SECONDS = 0.006
 _TILT_FRAME_MILLISECONDS = 16
 _REVEAL_SECONDS = 0.15
 _HANDLE_REACH = 26
-
-Overlay = Callable[[Frame], list[Mark]]
 
 
 class Landscape(pg.GraphicsView):  # type: ignore[misc]
@@ -68,8 +65,6 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self.path_opacity = 1.0
         self._repaint = RepaintRegion(self._viewport, look.scale)
         self._arrows = MomentumArrows(jobs, self.redraw)
-        self._placer = LabelPlacer()
-        self._labelled: object = None
         self._revealed = 0.0
         self._surface = Surface(jobs, self.redraw)
         self._orbiting = False
@@ -83,6 +78,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._main = Pane("landscape", 1.3, 1, jobs, self.redraw, self._repaint)
         # With fewer rings and a bold border, so that it is not taken for a second valley.
         self._close_up = Pane("close-up", 1.6, 3, jobs, self.redraw, self._repaint)
+        self._annotator = Annotator(self._main, self._close_up, self._arrows)
         self._mouse = MouseArea()
         for item in (self._backdrop, self._main, self._close_up, self._front, self._mouse):
             self.addItem(item)
@@ -186,7 +182,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._close_up.aim(moment.race.plane, self.close_up, theme, pixel)
             self._close_up.set_surface(None)
             self._close_up.set_drawings(drawings)
-        self._annotate_panes(moment, main, self.close_up)
+        self._annotator.annotate(theme, moment, main, self.close_up, self.overlay, self._paths)
         self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else _FRAME_SLICE_SECONDS, reveal=True)
         if self._surface.moving and not self._tilter.isActive():
             self._tilter.start()
@@ -199,38 +195,13 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         if main != before:
             self._stop_pointing()
             if isinstance(main, SurfaceFrame) or isinstance(before, SurfaceFrame):
-                self._placer.carry()
+                self._annotator.placer.carry()
             else:
-                self._placer.forget()
+                self._annotator.placer.forget()
 
     @property
     def _in_motion(self) -> bool:
         return self._orbiting or self._surface.moving
-
-    def _annotate_panes(self, moment: Moment, main: Frame, close_up: Frame | None) -> None:
-        theme = self.look.theme
-        below, fixed = [], []
-        if close_up is not None:
-            below.append(annotations.close_up_outline(theme, main, close_up))
-            fixed = [close_up.box.adjusted(-4, -4, 4, 4), below[0].box]
-            width = symbols.label_width("close-up")
-            title = QRectF(close_up.box.right() - width - 5, close_up.box.top() + 5, width, HEIGHT)
-            marks = [*self.overlay(close_up), *annotations.point_marks(theme, close_up, moment)]
-            self._close_up.set_marks([*marks, symbols.label_mark(theme, "close-up", theme.muted, title)])
-        if picture := self._surface.picture:
-            texts = picture.text_boxes
-        else:
-            labelled = (self._main.contours, main, close_up, moment.race)
-            if labelled != self._labelled and not (moment.dragging and self._main.ring_label_boxes):
-                self._labelled = labelled
-                self._main.label_rings(self._paths, fixed)
-            texts = self._main.ring_label_boxes
-        points = annotations.point_marks(theme, main, moment)
-        overlay = self.overlay(main) or self._arrows.marks(theme, main, moment.race.plane)
-        taken = [*fixed, *texts, *(mark.box for mark in points)]
-        taken += [mark.box for mark in overlay if mark.repels_labels]
-        leaders, names = annotations.name_marks(theme, main, moment, self._placer, taken, self._paths)
-        self._main.set_marks([*below, *overlay, *leaders, *points, *names])
 
     @Slot()
     def _on_idle(self) -> None:

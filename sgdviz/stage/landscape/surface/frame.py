@@ -1,12 +1,14 @@
 """A frame whose points lie on the surface."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from sgdviz.core.data import Floats, Point
-from sgdviz.drawing.frame import FAR, Frame, clip_segments
+from sgdviz.drawing.frame import FAR, Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import segments_of
 from sgdviz.stage.landscape.surface.projection import Projection
 
@@ -34,10 +36,15 @@ class SurfaceFrame(Frame):
         return self.nearest(point) if self.holds(point) else QPointF(FAR, FAR)
 
     def nearest(self, point: Point) -> QPointF:
-        return QPointF(*self.projection.spots(_onto_ground(self.shares(np.array([point]))))[0].tolist())
+        return QPointF(*self._located(*point)[0])
 
     def hides(self, point: Point) -> bool:
-        return self.holds(point) and bool(self.place(np.array(point))[0] == FAR)
+        return self.holds(point) and self._located(*point)[1]
+
+    @cached_property
+    def _located(self) -> Callable[[float, float], tuple[Point, bool]]:
+        """The same few points are asked for several times in each frame of play."""
+        return lru_cache(maxsize=32)(partial(_locate, self.projection, self.x, self.y))
 
     def covers(self, spot: QPointF) -> bool:
         return self.projection.place_at(spot) is not None
@@ -80,5 +87,12 @@ def ground_shares(flat: QRectF, spots: Floats) -> Floats:
     return np.asarray(shares.reshape(spots.shape))
 
 
+def _locate(projection: Projection, x: Axis, y: Axis, w: float, b: float) -> tuple[Point, bool]:
+    """The spot of the nearest point on the ground, and whether it is hidden."""
+    place = _onto_ground(np.array([(x.share(w), y.share(b))]))
+    spot = projection.spots(place)
+    return (float(spot[0, 0]), float(spot[0, 1])), bool(projection.hidden(place, spot)[0])
+
+
 def _onto_ground(shares: Floats) -> Floats:
-    return np.where(np.isnan(shares), 0, shares).clip(0, 1)
+    return np.asarray(np.fmin(np.fmax(shares, 0), 1))

@@ -15,6 +15,7 @@ from sgdviz.race.region import Region
 
 NODES = 192
 """Along each side of the grid of heights."""
+_ALMOST_ONE = 1 - 1e-6
 _FLOOR_SHARE = 0.07
 """A logarithmic height is rounded off over this share of the ground, or the valley would end in a spike."""
 _LOPSIDED = 0.3
@@ -60,10 +61,8 @@ class Lookup:
     """Reads grids of one shape between their nodes. Places are shares of each side, from 0 to 1."""
 
     def __init__(self, first: Floats, second: Floats, shape: tuple[int, ...] = (NODES, NODES)) -> None:
-        rows, columns = (
-            np.clip(shares, 0, 1 - 1e-6) * (size - 1)
-            for shares, size in zip((first, second), shape, strict=True)
-        )
+        rows = np.minimum(np.maximum(first, 0), _ALMOST_ONE) * (shape[0] - 1)
+        columns = np.minimum(np.maximum(second, 0), _ALMOST_ONE) * (shape[1] - 1)
         row, column = np.floor(rows), np.floor(columns)
         self._row_share, self._column_share = rows - row, columns - column
         self._cells, self._stride = (row * shape[1] + column).astype(np.intp), shape[1]

@@ -12,7 +12,9 @@ from sgdviz.stage.landscape.surface.relief import Lookup, Relief
 # From these, two walls show, and so both axes.
 _TURNS = [quarter + within for quarter in (0, -90, 90, -180) for within in (20, 37, 53, 70)]
 _TILTS = (56, 64, 46, 34)
-_AROUND = 0.07 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)])
+_AROUND = 0.07 * np.array(
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
+)
 _ROUTE_POINTS = 24
 _ROOM = QRectF(0, 0, 1000, 800)
 _MARCH = 40, 32
@@ -26,7 +28,9 @@ def good_orbit(relief: Relief, ground: QSizeF, sign: float, start: Floats, best:
     route = _likely_route(relief, ground, start.clip(0, 1), best)
 
     mesh = np.linspace(0, 1, 9)
-    places = np.vstack([route, (route[-1] + _AROUND).clip(0, 1), np.stack(np.meshgrid(mesh, mesh), axis=-1).reshape(-1, 2)])
+    places = np.vstack(
+        [route, (route[-1] + _AROUND).clip(0, 1), np.stack(np.meshgrid(mesh, mesh), axis=-1).reshape(-1, 2)]
+    )
 
     def merit(orbit: Point) -> float:
         projection = Projection(relief, Pose(1, sign, *orbit), ground, _ROOM, _MARCH)
@@ -40,7 +44,13 @@ def good_orbit(relief: Relief, ground: QSizeF, sign: float, start: Floats, best:
         levels = projection.quick_march.heights.mean(axis=1)
         sides = min(levels[: over_goal + 1].max(), levels[over_goal:].max()) - levels[over_goal]
         descent = sign * (spots[len(route) - 1, 1] - spots[0, 1]) / _ROOM.height()
-        in_sight = 4 * seen.mean() + seen[0] + seen[-1] + 2 * goal_seen.mean() + (0.8 if sign > 0 else 0) * ground_seen.mean()
+        in_sight = (
+            4 * seen.mean()
+            + seen[0]
+            + seen[-1]
+            + 2 * goal_seen.mean()
+            + (0.8 if sign > 0 else 0) * ground_seen.mean()
+        )
         return float(in_sight + 2 * sides + min(descent, 0.3) + min(orbit[1], 60) / 50 - abs(orbit[0]) / 400)
 
     turns = sorted(_TURNS, key=lambda turn: merit((turn, _TILTS[0])))[-3:]
