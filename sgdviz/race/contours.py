@@ -115,7 +115,8 @@ def trace_contours(
     # Near a minimum the root of the excess is straight, so interpolating it keeps small rings round.
     # The tracer leaves out whatever is not a number.
     height = np.where(known, np.sqrt(np.clip(cost, low, high) - floor), np.nan)
-    costs = _ring_costs(height[known], floor, ring_ratio if plane.objective.model.convex else None)
+    bowl = plane.objective.model.convex and (plane.best is not None or low >= 0)
+    costs = _ring_costs(height[known], floor, ring_ratio if bowl else None)
     levels = [-1.0, *(math.sqrt(each - floor) for each in costs), math.inf]
     tracer: Any = contourpy.contour_generator(
         np.broadcast_to(w, b.shape), b, height, line_type="Separate", fill_type="OuterOffset"

@@ -119,7 +119,7 @@ def test_paths_that_coincide_all_stay_visible(qtbot, runs):
 
 @pytest.mark.parametrize("scene", [Scene(), Scene(batch_size=["all", 1, 2, 4, 8, 16], lr=0.6), Scene(lr=1.2)])
 def test_names_never_collide(qtbot, scene):
-    stage = staged(qtbot, scene, size=(1024, 768))
+    stage = staged(qtbot, scene.changed(close_up=True), size=(1024, 768))
     camera, placer = stage.landscape.camera, LabelPlacer()
     taken = [camera.close_up.box] if camera.close_up else []
     for position in range(101):
@@ -144,7 +144,7 @@ def test_a_name_goes_further_off_rather_than_run_its_leader_under_another(qapp):
 
 @pytest.mark.parametrize("start", [(-1, -1), (-1, 4), (7, -1), (6, 5), (3, -4)])
 def test_the_close_up_keeps_clear_of_the_paths(qtbot, start):
-    stage = staged(qtbot, Scene(start=start, steps=300))
+    stage = staged(qtbot, Scene(start=start, steps=300, close_up=True))
     camera = stage.landscape.camera
     assert region_of(camera.close_up).holds((3.051, 1.911))
     for track in stage.moment.race.tracks:
@@ -152,7 +152,7 @@ def test_the_close_up_keeps_clear_of_the_paths(qtbot, start):
 
 
 def test_playing_scrubbing_and_jumping_leave_the_same_paths(qtbot):
-    scene = Scene(steps=5_000)
+    scene = Scene(steps=5_000, close_up=True)
     jumped, played = staged(qtbot, scene, 3_000), staged(qtbot, scene, 0)
     for position in (*range(0, 5_000, 170), 3_000):
         played.display(Moment(played.moment.race, position))

@@ -27,7 +27,6 @@ from sgdviz.stage.landscape.momentum_arrows import MomentumArrows
 from sgdviz.stage.landscape.mouse import MouseArea
 from sgdviz.stage.landscape.panes import MarksItem, Pane, region_of
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
-from sgdviz.stage.landscape.surface.frame import SurfaceFrame
 from sgdviz.stage.landscape.surface.surface import Surface
 
 _FRAME_SLICE_SECONDS = 0.001
@@ -105,7 +104,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     @property
     def steered_settings(self) -> dict[str, object]:
         """The settings of a scene that would show the landscape as it has been moved by hand."""
-        settings = {"bounds": self.camera.steered_bounds, "orbit": self.camera.orbit}
+        # Other bounds could get another orbit by default, so a zoomed surface names its orbit too.
+        orbit = self._surface.orbit if self.camera.steered else None
+        settings = {"bounds": self.camera.steered_bounds, "orbit": orbit}
         return {name: value for name, value in settings.items() if value}
 
     def set_look(self, look: Look) -> None:
@@ -113,7 +114,10 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._viewport.update()
 
     def display(self, moment: Moment) -> None:
-        self._moment = moment
+        before, self._moment = self._moment, moment
+        # A pointer that was left lying on the landscape must not take over the next scene, or the race.
+        if before and (before.race is not moment.race or moment.playing > before.playing):
+            self._stop_pointing()
         self._arrows.follow(moment)
         self.redraw()
 
@@ -194,7 +198,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         self._paths, self.close_up = self.camera.laid_out_on(main, self.close_up, self._in_motion)
         if main != before:
             self._stop_pointing()
-            if isinstance(main, SurfaceFrame) or isinstance(before, SurfaceFrame):
+            if self._in_motion:
                 self._annotator.placer.carry()
             else:
                 self._annotator.placer.forget()

@@ -23,7 +23,7 @@ def paint_errors(painter: QPainter, theme: Theme, frame: Frame, scatter: Scatter
     bars = frame.place(errors.reshape(-1, 2)).reshape(-1, 4)
     pale = blend(theme.card, theme.warning, 0.6).name()
     draw_segments(painter, clip_segments(bars, frame.box)[0], pale, 2, joint=0)
-    draw_dots(painter, bars[:, :2], theme.text, 7)
+    draw_dots(painter, bars[:, :2], theme.warning, 7)
     segments, above = line_segments(frame, scatter, weights)
     draw_segments(painter, segments, theme.warning, 5)
     if not len(segments):

@@ -37,7 +37,7 @@ class Layout:
 
 def layout_key(plan: Plan, area: QRectF) -> tuple[object, ...]:
     """All that `lay_out` reads of the plan and the area."""
-    return area.getRect(), _worked_update_size(plan, area), _line_kept_in_view(plan)
+    return area.getRect(), _worked_update_size(plan, area), _line_kept_in_view(plan), plan.scene.point
 
 
 def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
@@ -48,7 +48,7 @@ def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
     if not problem.columns and not title:
         box.setRight(box.right() - 22)
     start = _line_kept_in_view(plan)
-    low, high = _y_range(scatter, start)
+    low, high = _y_range(scatter, start, 3.0 if plan.scene.point else 0.8)
     ticks = None
     if problem.objective.model.classifies or problem.classes:
         names = problem.classes or ("0", "1")
@@ -91,11 +91,12 @@ def _line_kept_in_view(plan: Plan) -> Weights | None:
     return pinned_weights(plan) or (plan.start if plan.scene.stepwise or plan.scene.enlarged else None)
 
 
-def _y_range(scatter: Scatter, start: Weights | None) -> Point:
+def _y_range(scatter: Scatter, start: Weights | None, spare: float) -> Point:
+    """To show the line, it grows by at most `spare` times the range of the data."""
     low, high = (0.0, 1.0) if scatter.problem.objective.model.classifies else scatter.y_range
     if start is None:
         return low, high
-    line, reach = predicted(scatter.problem, start, np.array(scatter.x_range)), 0.8 * (high - low)
+    line, reach = predicted(scatter.problem, start, np.array(scatter.x_range)), spare * (high - low)
     return float(np.clip(line.min(), low - reach, low)), float(np.clip(line.max(), high, high + reach))
 
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.captions import errors_note
 from sgdviz.race.moment import Moment
 from sgdviz.tables.columns import Columns
 from sgdviz.views.fit.epoch_strip import bar_box
@@ -156,3 +157,44 @@ def test_awkward_scenes_are_drawn(qtbot, name):
             view.display(Moment(race, position))
             assert not within(coloured(pixels(view), LIGHT.card), view.parts.frame.box).all()
             assert QRectF(0, 0, *size).contains(view.parts.frame.box)
+
+
+def test_the_working_is_written_only_when_asked_for(qtbot):
+    frames = {}
+    for name, settings in {"plain": {}, "worked": {"worked": True}, "stepwise": {"stepwise": True}}.items():
+        view, race = lone_view(qtbot, "fit", Scene(**settings), 62, playing=True)
+        playing = pixels(view)
+        view.display(Moment(race, 62))
+        assert np.array_equal(pixels(view), playing) == (name == "plain")
+        frames[name] = view.parts.frame.y
+    assert frames["plain"].high - frames["plain"].low < frames["worked"].high - frames["worked"].low
+
+
+def test_a_pinned_point_shows_its_line_and_every_error(qtbot):
+    view, race = lone_view(qtbot, "fit", Scene(records=12, point=(1, -2), visible=False), 0, (900, 600))
+    picture, frame, data = pixels(view), view.parts.frame, race.plan.problem.objective
+    assert all(at(coloured(picture, LIGHT.warning), frame.at((x, x - 2))) for x in (0.5, 1, 1.5))
+    reddish = picture[..., 0] > picture[..., 1] + 25
+    assert all(at(reddish, frame.at((x, (y + x - 2) / 2))) for x, y in zip(data.x, data.y, strict=True))
+    view.point_at((3.0, 2.0))
+    assert not at(coloured(pixels(view), LIGHT.warning), frame.at((1, -1)))
+    view.point_at(None)
+    assert np.array_equal(pixels(view), picture)
+
+
+@pytest.mark.parametrize(
+    ("model", "words", "loss"),
+    [
+        ("line", "Half the mean square", lambda x, y: (x + 0.5 - y) ** 2 / 2),
+        ("line-mse", "The mean square", lambda x, y: (x + 0.5 - y) ** 2),
+        ("wave", "Half the mean square", lambda x, y: (0.5 * np.sin(x) - y) ** 2 / 2),
+        ("logistic", "The mean log loss", lambda x, y: np.logaddexp(0, x + 0.5) - y * (x + 0.5)),
+    ],
+)
+def test_the_note_on_the_errors_names_the_models_own_cost(model, words, loss):
+    problem = run_race(Scene(model=model, steps=1)).plan.problem
+    note = errors_note(problem, (1.0, 0.5))
+    assert note.startswith(words)
+    assert float(note.split()[-1]) == pytest.approx(
+        loss(problem.objective.x, problem.objective.y).mean(), 0.005
+    )

@@ -88,10 +88,16 @@ class BlockAxes:
                 self._lines.append(QLineF(foot, foot + outward * _TICK))
                 widest = max(widest, 2 * reach)
         spot = edge.center() + outward * (_TICK + widest + TEXT)
-        spot.setY(min(spot.y(), self._frame.box.bottom() - 14))
+        title = elided(title, max(edge.length(), 150))
+        # A title whose lower end would be cut off slides up along its edge.
+        lowest = spot.y() + (abs(outward.x()) * text_width(title) + TEXT) / 2
+        if (beyond := lowest - self._frame.box.bottom()) > 0:
+            slide = min(beyond / max(abs(edge.dy()), 1), 0.3)
+            spot += (edge.p2() - edge.p1()) * math.copysign(slide, -edge.dy())
+            spot.setY(spot.y() - max(beyond - slide * abs(edge.dy()), 0))
         spot.setX(min(max(spot.x(), self._frame.box.left() + 14), self._frame.box.right() - 14))
         angle = -90 if abs(edge.dx()) < 1e-6 else math.degrees(math.atan(edge.dy() / edge.dx()))
-        self._titles.append((elided(title, max(edge.length(), 150)), spot, angle))
+        self._titles.append((title, spot, angle))
 
     def _add_cost(self) -> None:
         projection = self._frame.projection
@@ -103,8 +109,7 @@ class BlockAxes:
         if foot - top < 2 * _SHORTEST_AXIS or abs(projection.pose.sign) < 0.5:
             return
         self._lines.append(QLineF(x, foot, x, top))
-        title = "cost"
-        self._titles.append((title, QPointF(x - _TICK - 4 - text_width(title) / 2, top - TEXT / 2), 0))
+        self._titles.append(("cost", QPointF(x - _TICK - 4 - text_width("cost") / 2, top - TEXT / 2), 0))
         scale = projection.relief.scale
         costs = ticks(Axis(scale.low, scale.high), 5)
         if scale.knee:

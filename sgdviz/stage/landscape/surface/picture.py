@@ -40,8 +40,8 @@ class SurfacePicture:
         note = captions.surface_note(
             projection.pose.sign < 0, bool(relief.scale.knee), relief.gaps is not None
         )
-        self._note = elided(note, frame.box.width() - 8)
-        self._note_box = text_box(self._note, frame.box.left() + 4, frame.box.top() + 12)
+        self.note = elided(note, frame.box.width() - 8)
+        self._note_box = text_box(self.note, frame.box.left() + 4, frame.box.top() + 12)
         self._layer = CachedLayer()
 
     @property
@@ -64,15 +64,7 @@ class SurfacePicture:
 
     def _paint(self, painter: QPainter) -> None:
         theme, shading, projection = self._theme, self._shading, self.frame.projection
-        outline = QPainterPath()
-        outline.addPolygon(polygon(shading.outline))
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_raster(painter))
-        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(shading.box, shading.image)
-        painter.restore()
-
+        _paint_shading(painter, theme, shading)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # Qt draws a line of one pixel many times faster than a wider one.
         ring, edge = (1.0, _EDGE_WIDTH) if self.sharp else (min(1 / self._pixel, 1),) * 2
@@ -82,4 +74,22 @@ class SurfacePicture:
         paint_walls(painter, theme, projection, edge)
         self._axes.paint(painter, theme)
         colour = faded(theme.muted, projection.pose.lift**2)
-        write(painter, self._note, self._note_box.left(), self._note_box.center().y(), colour)
+        write(painter, self.note, self._note_box.left(), self._note_box.center().y(), colour)
+
+
+def _paint_shading(painter: QPainter, theme: Theme, shading: Shading) -> None:
+    outline = QPainterPath()
+    outline.addPolygon(polygon(shading.outline))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    if is_raster(painter):
+        # The lines along the outline cover the jagged edge of a clip, which is quicker unsmoothed.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        painter.drawImage(shading.box, shading.image)
+    else:
+        # Some readers of SVG ignore clipping, so what lies outside is painted over.
+        painter.drawImage(shading.box, shading.image)
+        outline.addRect(shading.box.adjusted(-3, -3, 3, 3))
+        painter.fillPath(outline, QColor(theme.card))
+    painter.restore()

@@ -22,7 +22,7 @@ BASE = -0.05
 CORNERS = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 _RISE = 0.56
 """The surface's height, as a share of the ground's size."""
-_OUTLINE_NODES = np.linspace(0, NODES - 1, 33).astype(np.intp)
+_NODE_SHARES = np.linspace(0, 1, NODES, dtype=np.float32)
 _QUICK_MARCH = 280, 150
 _GRAZING = 0.7
 """A point may lie this many design units behind a ridge and still count as seen."""
@@ -72,8 +72,7 @@ class Projection:
         self._depth_share, self._level_share = math.cos(tilt), self._rise * math.sin(tilt)
 
         self._x, self._y, self._zoom = 0.0, 0.0, 1.0
-        shares, heights = _OUTLINE_NODES / (NODES - 1), relief.heights[np.ix_(_OUTLINE_NODES, _OUTLINE_NODES)]
-        top = float(self.screen(shares[:, None], shares, self.level(heights))[1].min())
+        top = float(self.screen(_NODE_SHARES[:, None], _NODE_SHARES, self.level(relief.heights))[1].min())
         x, y = self.screen(CORNERS[:, 0], CORNERS[:, 1], BASE)
         width, height = float(np.ptp(x)), float(y.max()) - top
         self._zoom = min(room.width() / width, room.height() / height)

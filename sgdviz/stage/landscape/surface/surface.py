@@ -25,7 +25,7 @@ from sgdviz.stage.landscape.surface.viewpoint import good_orbit
 _JOB = "relief of the landscape"
 _STEEPEST_TILT = 85.0
 _DEGREES_PER_UNIT = 0.25
-_MARGINS = 74, 34, -36, -44
+_MARGINS = 74, 34, -36, -52
 """Around the block, for the note and the axes."""
 
 
@@ -45,6 +45,11 @@ class Surface:
     @property
     def moving(self) -> bool:
         return self._motion.moving
+
+    @property
+    def orbit(self) -> Point | None:
+        """The turn and tilt that it has, or is on its way to."""
+        return (self._goal.turn, self._goal.tilt) if self._goal.lift else None
 
     def arrive(self) -> None:
         self._motion.jump(self._goal)

@@ -12,9 +12,6 @@ from sgdviz.stage.landscape.surface.relief import Lookup, Relief
 # From these, two walls show, and so both axes.
 _TURNS = [quarter + within for quarter in (0, -90, 90, -180) for within in (20, 37, 53, 70)]
 _TILTS = (56, 64, 46, 34)
-_AROUND = 0.07 * np.array(
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
-)
 _ROUTE_POINTS = 24
 _ROOM = QRectF(0, 0, 1000, 800)
 _MARCH = 40, 32
@@ -27,34 +24,27 @@ def good_orbit(relief: Relief, ground: QSizeF, sign: float, start: Floats, best:
     """
     route = _likely_route(relief, ground, start.clip(0, 1), best)
 
-    mesh = np.linspace(0, 1, 9)
-    places = np.vstack(
-        [route, (route[-1] + _AROUND).clip(0, 1), np.stack(np.meshgrid(mesh, mesh), axis=-1).reshape(-1, 2)]
-    )
-
     def merit(orbit: Point) -> float:
-        projection = Projection(relief, Pose(1, sign, *orbit), ground, _ROOM, _MARCH)
-        spots = projection.spots(places)
-        hidden = projection.hidden(places, spots)
-        seen, goal_seen, ground_seen = np.split(~hidden, [len(route), len(route) + len(_AROUND)])
-        # A valley is known by its two sides, so the cost should rise both left and right of the goal.
-        over_goal = round(
-            (spots[len(route) - 1, 0] - projection.box.left()) / projection.box.width() * (_MARCH[0] - 1)
-        )
-        levels = projection.quick_march.heights.mean(axis=1)
-        sides = min(levels[: over_goal + 1].max(), levels[over_goal:].max()) - levels[over_goal]
-        descent = sign * (spots[len(route) - 1, 1] - spots[0, 1]) / _ROOM.height()
-        in_sight = (
-            4 * seen.mean()
-            + seen[0]
-            + seen[-1]
-            + 2 * goal_seen.mean()
-            + (0.8 if sign > 0 else 0) * ground_seen.mean()
-        )
-        return float(in_sight + 2 * sides + min(descent, 0.3) + min(orbit[1], 60) / 50 - abs(orbit[0]) / 400)
+        return _merit(Projection(relief, Pose(1, sign, *orbit), ground, _ROOM, _MARCH), route)
 
     turns = sorted(_TURNS, key=lambda turn: merit((turn, _TILTS[0])))[-3:]
     return max(((turn, tilt) for turn in turns for tilt in _TILTS), key=merit)
+
+
+def _merit(projection: Projection, route: Floats) -> float:
+    pose, march, box = projection.pose, projection.quick_march, projection.box
+    spots = projection.spots(route)
+    seen, (goal_x, goal_y) = ~projection.hidden(route, spots), spots[-1]
+    column = round((goal_x - box.left()) / box.width() * (len(march.heights) - 1))
+    # A valley is known by its two sides, so the cost should rise both left and right of the goal.
+    levels = march.heights.mean(axis=1)
+    sides = min(levels[: column + 1].max(), levels[column:].max()) - levels[column]
+    # Nor should the goal only just peep over the near edge.
+    clearance = (march.horizon[column, 0] - goal_y) / _ROOM.height()
+    descent = pose.sign * (goal_y - spots[0, 1]) / _ROOM.height()
+    open_ground = np.mean(np.diff(march.horizon) < 0) if pose.sign > 0 else 0
+    in_sight = 4 * seen.mean() + seen[0] + 2 * seen[-1] + 10 * min(clearance, 0.07) + 0.8 * open_ground
+    return float(in_sight + 2 * sides + min(descent, 0.3) + min(pose.tilt, 60) / 50 - abs(pose.turn) / 400)
 
 
 def _likely_route(relief: Relief, ground: QSizeF, start: Floats, best: Floats | None) -> Floats:
