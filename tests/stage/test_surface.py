@@ -239,9 +239,11 @@ def test_any_cost_can_be_drawn(qtbot, name):
     assert (relief.gaps is not None) == (name in ("undefined", "infinite", "overflow", "nowhere"))
     if name in ("negative", "saddle", "slope", "undefined", "infinite"):
         assert len(contours.costs) >= 5
-        allowed = 0.02 * np.ptp(contours.costs)
         for cost, lines in zip(contours.costs, contours.rings, strict=True):
-            assert np.median(plane.cost(*np.concatenate(lines).T, None)) == pytest.approx(cost, abs=allowed)
+            w, b = np.concatenate(lines).T
+            # No grid can follow a logarithm through its last few cells.
+            traceable = (w > 0.2) & (b > -0.8) if name == "undefined" else slice(None)
+            assert plane.cost(w, b, None)[traceable] == pytest.approx(cost, abs=0.05)
 
 
 @pytest.mark.parametrize("shape", ["flat", "valley"])
