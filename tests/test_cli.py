@@ -224,3 +224,11 @@ def test_hours_of_work_are_announced_a_terminal_gets_a_bar_and_ctrl_c_is_clean()
     assert process.returncode == 130
     assert b"this will take about" in seen
     assert b"Traceback" not in seen
+
+
+def test_a_built_in_lesson_is_chosen_by_name(capsys):
+    assert table(capsys, "--lesson", "batch-size", "--scene", 3)["records"] == 20
+    assert main(["table", "--lesson", "nothing"]) == main(["table", "a.toml", "--lesson", "batch-size"]) == 2
+    unknown, both = capsys.readouterr().err.splitlines()
+    assert "choose from batch-size" in unknown
+    assert "cannot go with FILE" in both

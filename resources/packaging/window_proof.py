@@ -16,6 +16,8 @@ from resources.packaging.trial import (
     shows_paths,
 )
 from sgdviz.cli.commands import NO_TERMINAL
+from sgdviz.lessons.lesson_file import built_in_lesson
+from sgdviz.lessons.presses import presses_of
 from tests.screen import AVAILABLE, running, virtual_screen
 
 _RACE_SECONDS = 15
@@ -37,7 +39,10 @@ def _prove_lecture(trial: Trial, environment: dict[str, str]) -> None:
     # The home is the program's own folder, which an executable's proof has made read-only.
     options = trial.options(DISPLAY=display, HOME=str(trial.program.parent))
     with running([trial.program, "--present"], stderr=subprocess.PIPE, **options) as window:
-        _press(window, environment, "sgdviz$", "Next", "End")
+        opening = next(
+            index for index, each in enumerate(presses_of(built_in_lesson().scenes[0])) if each.is_race
+        )
+        _press(window, environment, "sgdviz$", *["Next"] * opening, "End")
         _wait(window, lambda: shows_paths(ImageGrab.grab(xdisplay=display)), "The paths did not appear.")
         _press(window, environment, "sgdviz$", "Escape", "ctrl+e")
         _press(window, environment, "^Export", "c", "Return")

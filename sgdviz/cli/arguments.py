@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from sgdviz import __version__
 from sgdviz.lessons.changes import Changes
+from sgdviz.lessons.lesson_file import built_in_names
 from sgdviz.lessons.scene import SETTINGS, Setting
 from sgdviz.lessons.setting_types import (
     Choice,
@@ -48,6 +49,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a lesson (.toml) or a table")
     parser.add_argument("--version", action="version", version=f"sgdviz {__version__}")
+    parser.add_argument(
+        "--lesson", metavar="NAME", help=f"a built-in lesson in place of FILE: {', '.join(built_in_names())}"
+    )
     parser.add_argument("--scene", type=int, metavar="K", help="the lesson's scene, from 1")
     parser.add_argument("--size", type=_size, metavar="WxH", help="of the window or the export")
     parser.add_argument("--theme", choices=("light", "dark"))
@@ -60,7 +64,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     names = dict.fromkeys(setting.group for setting in SETTINGS.values())
     groups = {name: parser.add_argument_group(name) for name in names}
     groups["runs"].description = "One value for all runs, or one for each, up to six."
-    given = [setting for setting in SETTINGS.values() if setting.name not in ("table", "ghosts")]
+    given = [setting for setting in SETTINGS.values() if setting.name not in ("table", "ghosts", "press")]
     for setting in given:
         groups[setting.group].add_argument(f"--{setting.key}", default=None, **_grammar(setting))
     options = parser.parse_args(words[1:] if command else words)
@@ -76,6 +80,9 @@ def _add_export_options(parser: argparse.ArgumentParser) -> None:
 
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=" ".join(SUFFIXES))
     parser.add_argument("--part", choices=PARTS, default=PARTS[0], help="the whole stage, or one plot")
+    parser.add_argument(
+        "--press", type=int, metavar="K", help="draw the scene's press K, from 1, as presented"
+    )
     parser.add_argument(
         "--ghost", type=int, metavar="K", help="show the paths of the lesson's scene K as ghosts"
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from sgdviz.cli.arguments import COMMANDS, parse
 from sgdviz.cli.progress import with_progress
 from sgdviz.lessons.lesson import Lesson
-from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
+from sgdviz.lessons.lesson_file import USUAL_LESSON, built_in_lesson, read_lesson
 from sgdviz.lessons.scene import MAX_STREAMED_STEPS, Scene, SettingError
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import make_plan
@@ -73,7 +73,9 @@ def _refuse(message: str, in_box: bool) -> int:
 def _lesson(options: argparse.Namespace) -> tuple[Lesson, Path | None]:
     file: Path | None = options.file
     if file is None:
-        return built_in_lesson(), None
+        return built_in_lesson(USUAL_LESSON if options.lesson is None else options.lesson), None
+    if options.lesson is not None:
+        raise ValueError("--lesson names a built-in lesson, so it cannot go with FILE")
     if file.suffix.lower() == ".toml":
         return read_lesson(file), file
     return Lesson((Scene(table=file).overridden(options.settings),), file.name), None
@@ -111,6 +113,7 @@ def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespac
         size=options.size,
         theme=options.theme or "light",
         part=options.part,
+        press=options.press,
         written_for=lesson.scenes[index],
         inputs=lesson.files,
         force=options.force,
@@ -132,7 +135,7 @@ def _show(
     from sgdviz.window.app import run_window
     from sgdviz.window.launch import Launch
 
-    asked = bool(options.file or options.settings or options.scene)
+    asked = bool(options.file or options.lesson or options.settings or options.scene)
     return run_window(
         Launch(lesson, lesson_path, index, plan, options.size, options.theme, options.present, asked)
     )

@@ -1,5 +1,6 @@
 """The bundled font, and plain text drawn in it. Nothing here ever reads text as markup."""
 
+import re
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,8 +10,11 @@ from sgdviz.drawing.theme import TEXT
 from sgdviz.files import resource
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_LEAST_SIZE = 6
 # Steady digits share one width, so numbers of one shape need measuring only once.
 _ZEROS = str.maketrans("123456789", "0" * 9)
+# A no-break space keeps its neighbours on one line.
+_WORD = re.compile(r"[\S\xa0]+")
 
 
 @cache
@@ -43,6 +47,10 @@ def text_width(text: str, size: int = TEXT, bold: bool = False, steady: bool = F
     return _metrics(size, bold, steady).horizontalAdvance(text)
 
 
+def steady_width(text: str, size: int = TEXT, bold: bool = False) -> float:
+    return text_width(text.translate(_ZEROS), size, bold, True)
+
+
 def elided(text: str, room: float, size: int = TEXT, bold: bool = False) -> str:
     if text_width(text, size, bold) <= room:
         return text
@@ -51,12 +59,19 @@ def elided(text: str, room: float, size: int = TEXT, bold: bool = False) -> str:
 
 def wrapped(text: str, room: float, size: int = TEXT, bold: bool = False) -> list[str]:
     lines: list[str] = []
-    for word in text.split():
+    for word in _WORD.findall(text):
         if lines and text_width(f"{lines[-1]} {word}", size, bold) <= room:
             lines[-1] += f" {word}"
         else:
             lines.append(elided(word, room, size, bold))
     return lines
+
+
+def fitting_size(text: str, width: float, height: float, size: int, line: float, bold: bool = False) -> int:
+    """The largest size, up to this one, at which the wrapped text fits. A line is `line` sizes high."""
+    while size > _LEAST_SIZE and len(wrapped(text, width, size, bold)) * line * size > height:
+        size -= 1
+    return size
 
 
 def text_box(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor
 
 TEXT = 22
-"""The smallest text there is."""
+"""The smallest text, but for what could otherwise not be shown whole."""
 LARGE_TEXT = 25
 TITLE_TEXT = 34
 COUNTER_TEXT = 52

@@ -11,6 +11,7 @@ from sgdviz.export.work import ExportError, Work, between, check_duration, recor
 from sgdviz.files import one_line, replacing
 from sgdviz.lessons.lesson import Lesson, table_files
 from sgdviz.lessons.lesson_file import write_draft
+from sgdviz.lessons.presses import Press, presses_of
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.problem import load_problem
@@ -69,6 +70,7 @@ def export(
     size: tuple[int, int] | None = None,
     theme: str = "light",
     part: str = "stage",
+    press: int | None = None,
     written_for: Scene | None = None,
     inputs: Iterable[Path] = (),
     force: bool = False,
@@ -78,6 +80,7 @@ def export(
     `written_for` is the lesson's scene that this one was made from: its words are left out where they may
     no longer hold. `inputs` are the files that the rest of the lesson reads. Neither they nor the scene's
     own tables are ever replaced. `force` replaces a file that is write-protected or not an earlier export.
+    `press`, from 1, exports the scene as it is presented at that press.
     """
     suffix = target.suffix.lower()
     try:
@@ -87,18 +90,26 @@ def export(
         if medium := MEDIA.get(suffix):
             size = size or medium.usual_size
             _check_looks(medium, size, theme, part)
+        pressed = None
+        if press is not None:
+            pressed = _press_of(scene, press)
+            scene = pressed.scene
+            written_for = written_for and _as_written(written_for, pressed)
         # Only a recorded race has to fit into memory, and these two record none.
         most_steps = MAX_STREAMED_STEPS if suffix in (".py", ".toml") else MAX_RECORDED_STEPS
         plan = make_plan(scene, (yield from between(0, _LOADED, load_problem(scene))), most_steps)
         if written_for is not None:
             stale = _stale_words(plan, written_for)
             scene, plan = scene.changed(**stale), replace(plan, scene=plan.scene.changed(**stale))
+            if pressed and stale and pressed.text not in (scene.question, scene.takeaway):
+                pressed = replace(pressed, text="")
         with replacing(guarded) as draft:
             if suffix == ".toml":
-                lesson = Lesson((scene.changed(table=plan.problem.columns),))
+                further = () if pressed else scene.press
+                lesson = Lesson((scene.changed(table=plan.problem.columns, press=further),))
                 return write_draft(lesson, draft, target, "carry all")[1]
             if medium and size:
-                work = _draw(plan, draft, suffix, size, theme, part)
+                work = _draw(plan, draft, suffix, size, theme, part, pressed)
             else:
                 work = _write_text(plan, draft, suffix)
             notices = yield from between(_LOADED, 1, work, signals_held)
@@ -110,10 +121,27 @@ def export(
         raise ExportError(str(error)) from error
 
 
-def _stale_words(plan: Plan, written_for: Scene) -> dict[str, str]:
-    stale = {} if plan.takeaway_holds(written_for) else {"takeaway": ""}
-    if plan.scene.question == written_for.question and plan.departs_from(written_for):
-        stale["question"] = ""
+def _press_of(scene: Scene, number: int) -> Press:
+    presses = presses_of(scene)
+    if not 1 <= number <= len(presses):
+        raise ExportError(f"--press must be from 1 to {len(presses)} in this scene, not {number}")
+    return presses[number - 1]
+
+
+def _as_written(written_for: Scene, press: Press) -> Scene:
+    """The scene that the press's text was written for."""
+    alike = [
+        each.scene for each in presses_of(written_for) if (each.text, each.act) == (press.text, press.act)
+    ]
+    return press.scene if press.scene in alike else next(iter(alike), written_for)
+
+
+def _stale_words(plan: Plan, written_for: Scene) -> dict[str, object]:
+    stale: dict[str, object] = {} if plan.takeaway_holds(written_for) else {"takeaway": ""}
+    if plan.departs_from(written_for):
+        stale["press"] = ()
+        if plan.scene.question == written_for.question:
+            stale["question"] = ""
     return stale
 
 
@@ -150,7 +178,7 @@ def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
 
 
 def _draw(
-    plan: Plan, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str
+    plan: Plan, draft: Path, suffix: str, size: tuple[int, int], theme: str, part: str, press: Press | None
 ) -> Work[list[str]]:
     from sgdviz.export.media.offscreen import open_offscreen
     from sgdviz.export.media.pictures import write_picture
@@ -175,6 +203,8 @@ def _draw(
         size = even
         notices.append(f"The film is {size[0]}x{size[1]}, because H.264 needs even sides.")
     with open_offscreen(races[0], races[1] if len(races) > 1 else None, size, theme, part) as offscreen:
+        if press:
+            offscreen.present(press)
         if MEDIA[suffix] is PICTURE:
             work = write_picture(offscreen, draft, suffix)
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sgdviz.lessons.lesson import LessonError
 from sgdviz.lessons.scene import SETTINGS
-from sgdviz.lessons.setting_types import SettingType, Text
+from sgdviz.lessons.setting_types import ALL, SettingType, Text
 from sgdviz.tables.columns import quoted
 
 SETTINGS_BY_KEY = {setting.key: setting for setting in SETTINGS.values()}
@@ -25,12 +25,31 @@ _FORMAT_1_KEYS = {
     },
     "table": {"name", "x", "y", "classes", "skipped", "rows"},
 }  # fmt: skip
+_FORMAT_1_VIEWS = ("fit", "cost", "noise", "many", "map")
+_FORMAT_1_CHOICES = {
+    "view": _FORMAT_1_VIEWS,
+    "then-view": _FORMAT_1_VIEWS,
+    "model": ("line", "line-mse", "logistic", "wave"),
+    "optimizer": ("sgd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"),
+    "sampling": ("shuffle", "replace", "in-order"),
+    "schedule": ("constant", "step", "inverse", "cosine"),
+}
 
 
 def format_needed(document: dict[str, Any]) -> int:
-    """The oldest format that has all the keys of the document's scenes and tables."""
+    """The oldest format that has all the keys and values of the document's scenes and tables."""
     old = all(set(entry) <= keys for name, keys in _FORMAT_1_KEYS.items() for entry in document.get(name, []))
-    return 1 if old else 2
+    return 1 if old and all(map(_has_old_values, document.get("scene", []))) else 2
+
+
+def _has_old_values(scene: dict[str, Any]) -> bool:
+    if isinstance(scene.get("x"), list) or scene.get("x") == ALL:
+        return False
+    chosen = {key: scene.get(key, []) for key in _FORMAT_1_CHOICES}
+    return all(
+        set(value if isinstance(value, list) else [value]) <= set(_FORMAT_1_CHOICES[key])
+        for key, value in chosen.items()
+    )
 
 
 def check_keys(entry: dict[str, Any], known: Collection[str]) -> None:

@@ -9,8 +9,10 @@ from sgdviz.files import ForceNeededError, Target, decode, replacing, resource, 
 from sgdviz.lessons.lesson import Lesson, LessonError, LessonSource, table_files
 from sgdviz.lessons.lesson_reading import naming, parse_lesson
 from sgdviz.lessons.saved_tables import TableChoice
+from sgdviz.tables.columns import quoted
 
 MOST_BYTES = 100_000_000
+USUAL_LESSON = "batch-size"
 
 
 class Saved(NamedTuple):
@@ -21,8 +23,16 @@ class Saved(NamedTuple):
     notices: list[str]
 
 
-def built_in_lesson() -> Lesson:
-    path = resource("lessons", "batch-size.toml")
+def built_in_names() -> list[str]:
+    """Those of the lesson files that come with sgdviz, the usual one first."""
+    names = (path.stem for path in resource("lessons").glob("*.toml"))
+    return sorted(names, key=lambda name: (name != USUAL_LESSON, name))
+
+
+def built_in_lesson(name: str = USUAL_LESSON) -> Lesson:
+    if name not in (names := built_in_names()):
+        raise LessonError(f"there is no built-in lesson {quoted(name)}; choose from {', '.join(names)}")
+    path = resource("lessons", f"{name}.toml")
     return parse_lesson(path.read_text(encoding="utf-8"), path.parent)
 
 

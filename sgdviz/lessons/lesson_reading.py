@@ -10,7 +10,9 @@ from typing import Any
 
 from sgdviz.lessons.carried_table import columns_of
 from sgdviz.lessons.file_keys import ANY_TEXT, SETTINGS_BY_KEY, advice_on_quotes, check_keys, checked_value
+from sgdviz.lessons.further_presses import OWN_KEYS
 from sgdviz.lessons.lesson import Lesson, LessonError, LessonSource
+from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.lessons.setting_types import Whole
 from sgdviz.lessons.table_source import READING_SETTINGS
@@ -105,11 +107,16 @@ def _scene(entry: dict[str, Any], tables: list[Columns], folder: Path) -> Scene:
         for key in READING_SETTINGS:
             if key in settings:
                 raise LessonError(f"{key} needs a table that is the path of a file")
+    for number, press in enumerate(entry["press"] if isinstance(entry.get("press"), list) else [], 1):
+        with naming(f"press {number}"):
+            check_keys(press if isinstance(press, dict) else {}, [*OWN_KEYS, *SETTINGS_BY_KEY])
     try:
-        return Scene(**settings)
+        scene = Scene(**settings)
+        presses_of(scene)
     except SettingError as error:
         advice = advice_on_quotes(entry.get(error.key), SETTINGS_BY_KEY[error.key].check)
         raise LessonError(f"{error}{advice}") from None
+    return scene
 
 
 def _table(value: object, tables: list[Columns], folder: Path) -> Path | Columns:

@@ -7,9 +7,11 @@ from typing import Any
 from sgdviz.lessons.carried_table import section_of
 from sgdviz.lessons.file_keys import SETTINGS_BY_KEY, format_needed
 from sgdviz.lessons.lesson import Lesson, LessonError, LessonSource
-from sgdviz.lessons.lesson_reading import MOST_SCENES
+from sgdviz.lessons.lesson_reading import MOST_SCENES, naming
+from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.saved_tables import TABLE_KEYS, SavedTables, TableChoice
 from sgdviz.lessons.scene import RUN_SETTINGS, SETTINGS, Scene
+from sgdviz.lessons.setting_types import as_written
 from sgdviz.lessons.toml_editing import edited, written
 from sgdviz.lessons.toml_text import Section, split_sections
 from sgdviz.tables.columns import Columns
@@ -22,6 +24,10 @@ def updated_source(lesson: Lesson, folder: Path, choice: TableChoice) -> tuple[L
     """The lesson as the text of a file in this folder, and notices about its tables."""
     if len(lesson.scenes) > MOST_SCENES:
         raise LessonError(f"it has {len(lesson.scenes):,} scenes; the limit is {MOST_SCENES:,}")
+    for number, scene in enumerate(lesson.scenes, start=1):
+        # A file with a press that does not fit its scene could not be opened again.
+        with naming(f"scene {number}"):
+            presses_of(scene)
     old = lesson.source or LessonSource("", (), ())
     document = tomllib.loads(old.text)
     head, sections, tail = split_sections(old.text) if old.text else ("", [], "")
@@ -73,7 +79,7 @@ def _entry(
         elif not (same_runs and setting.group == "runs"):
             before = setting.check(old_entry[key]) if key in old_entry else setting.default
             if setting.check(value) != before:
-                entry[key] = value
+                entry[key] = None if value == () else value
     return entry
 
 
@@ -85,7 +91,7 @@ def _values(scene: Scene) -> Entry:
     if scene.batch_size and scene.run_count > 1 and all(len(set(each)) <= 1 for each in lists.values()):
         # Only the length of a list can say that there are several runs alike.
         shared["batch_size"] = scene.each_run("batch_size")
-    return {SETTINGS[name].key: SETTINGS[name].as_written(value) for name, value in (values | shared).items()}
+    return {SETTINGS[name].key: as_written(value) for name, value in (values | shared).items()}
 
 
 def _with_table_numbers(value: Any, carried: list[Columns]) -> Any:

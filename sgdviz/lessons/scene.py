@@ -3,6 +3,7 @@
 Each setting is declared here once. The command line, lesson files and the controls all read `SETTINGS`.
 """
 
+from collections import ChainMap
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from sgdviz.core.models import MODELS
 from sgdviz.core.optimizers import OPTIMIZERS, optimizers_meant
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.lessons.changes import Changes, RunChange
+from sgdviz.lessons.further_presses import FurtherPress, FurtherPresses
 from sgdviz.lessons.setting_types import (
     BatchSize,
     Choice,
@@ -36,6 +38,7 @@ MAX_RUNS = 6
 MAX_RECORDED_STEPS = 1_000_000
 MAX_STREAMED_STEPS = 100_000_000
 CLOCKS = ("steps", "budget", "time")
+NO_VIEW = "none"
 _LENGTHS = (*CLOCKS, "epochs")
 
 Group = Literal["runs", "race", "generated data", "table", "picture", "teaching"]
@@ -63,6 +66,11 @@ class Setting:
         """Its spelling in lesson files and, after two dashes, on the command line."""
         return self.name.replace("_", "-")
 
+    @property
+    def for_presses(self) -> bool:
+        """Whether a press may change it."""
+        return self.group not in ("table", "teaching") and self.name != "ghosts"
+
     def check(self, value: object) -> object:
         if value is None and self.default is None:
             return None
@@ -70,13 +78,6 @@ class Setting:
             return self._check_each_run(value) if self.group == "runs" else self.kind.check(value)
         except ValueError as error:
             raise SettingError(self.key, str(error)) from None
-
-    @staticmethod
-    def as_written(value: Any) -> Any:
-        """A checked value as a lesson file holds it."""
-        if isinstance(value, tuple):
-            return tuple(each.as_written() if hasattr(each, "as_written") else each for each in value)
-        return value
 
     def _check_each_run(self, value: object) -> tuple[object, ...]:
         values = list(value) if isinstance(value, list | tuple) else [value]
@@ -97,6 +98,14 @@ class _OtherScene:
         if not isinstance(value, Scene) or value.ghosts is not None:
             raise ValueError("must be the settings of a scene that has no ghosts of its own")
         return value
+
+
+def _check_for_press(name: str, value: object) -> object:
+    if name not in SETTINGS or not SETTINGS[name].for_presses:
+        raise ValueError(f"{name[:40].replace('_', '-')} is not a setting that a press can change")
+    if value is None:
+        raise ValueError(f"{SETTINGS[name].key} needs a value")
+    return SETTINGS[name].check(value)
 
 
 _SEED = Whole(0, 2**63 - 1)
@@ -219,12 +228,28 @@ class Scene:
         None, "table", Real(-1e150, 1e150), "a number that stands for a missing value, such as -999"
     )
 
-    view: str = _setting("fit", "picture", Choice(VIEWS), "side view")
+    headline: str = _setting(
+        "records",
+        "picture",
+        Choice(("records", "updates", "cost", "memory", "lr", "path")),
+        "the scoreboard's large number",
+    )
+    record_bytes: int | None = _setting(
+        None, "picture", Whole(1, 10**12), "what a record weighs, for memory (default: 8 for each number)"
+    )
+    figures: bool = _setting(False, "picture", Flag(), "show the table of each run's figures", "Figures")
+    view: str | None = _setting(
+        None, "picture", Choice(ChainMap[str, Any]({NO_VIEW: None}, VIEWS)), "side view"
+    )
+    full_landscape: bool = _setting(False, "picture", Flag(), "the landscape fills the stage")
+    side_by_side: bool = _setting(
+        False, "picture", Flag(), "Noise and Many runs draw a small picture for each run", "Side by side"
+    )
     enlarged: bool = _setting(False, "picture", Flag(), "the side view fills the stage")
     selected: int | None = _setting(
         None, "picture", Whole(1, MAX_RUNS), "the selected run, from 1 (default: the mini-batch run)"
     )
-    close_up: bool = _setting(True, "picture", Flag(), "show the close-up of the valley")
+    close_up: bool = _setting(False, "picture", Flag(), "show the close-up of the valley")
     bounds: tuple[float, float, float, float] | None = _setting(
         None,
         "picture",
@@ -271,6 +296,9 @@ class Scene:
     then_view: str | None = _setting(
         None, "teaching", Choice(VIEWS), "side view to show before the takeaway", "View before the takeaway"
     )
+    press: tuple[FurtherPress, ...] = _setting(
+        (), "teaching", FurtherPresses(_check_for_press), "further presses, each with its settings and text"
+    )
 
     def __post_init__(self) -> None:
         for setting in SETTINGS.values():
@@ -304,6 +332,15 @@ class Scene:
         if self.epochs is not None:
             return "budget"
         return next((name for name in CLOCKS if getattr(self, name) is not None), "steps")
+
+    @property
+    def side_view(self) -> str | None:
+        """The name of the open one. Settings that would show nothing without a view open Fit."""
+        if self.full_landscape and not self.enlarged:
+            return None
+        if self.view is None:
+            return "fit" if self.stepwise or self.enlarged or self.worked or self.point else None
+        return None if self.view == NO_VIEW else self.view
 
     def each_run(self, name: str) -> tuple[Any, ...]:
         values: tuple[Any, ...] = getattr(self, name)

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final, Literal, Protocol
+from typing import Any, Final, Literal, Protocol
 
 import numpy as np
 
@@ -33,6 +33,13 @@ def number_or_word(text: str) -> int | float | str:
             number: int | float = convert(digits)
             return number
     return text
+
+
+def as_written(value: Any) -> Any:
+    """A checked value as a lesson file holds it."""
+    if isinstance(value, tuple):
+        return tuple(each.as_written() if hasattr(each, "as_written") else each for each in value)
+    return value
 
 
 def _refusal(wanted: str, value: object) -> ValueError:

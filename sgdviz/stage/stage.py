@@ -1,9 +1,11 @@
-"""All that the class sees: the header, the landscape, the scoreboard and one side view."""
+"""All that the class sees: the heading, the landscape, the scoreboard and at most one side view."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Signal
+from PySide6.QtCore import QEvent, QRectF, Signal, Slot
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,20 +14,32 @@ from sgdviz.drawing.panel import Panel, draw_card, place
 from sgdviz.drawing.text import write
 from sgdviz.drawing.theme import LARGE_TEXT, Look
 from sgdviz.lessons.view_types import VIEWS
+from sgdviz.race.headlines import HEADLINES
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
+from sgdviz.race.plan import Plan
+from sgdviz.stage.costs import Costs
 from sgdviz.stage.counters import Counters
 from sgdviz.stage.figures_table import FiguresTable
-from sgdviz.stage.heading import Heading
+from sgdviz.stage.heading import TITLE_ROW, Heading
 from sgdviz.stage.landscape.view import Landscape
+from sgdviz.stage.layout import GAP, PADDING, Cards, lay_out
 from sgdviz.views.side_view import SideView
 
 MARGIN = 20
-GAP = 14
-_PADDING = 8
-_TABS = 46
+_VIEW_TITLE_ROW = 46
+_VIEW_TITLE_ROOM = 170
 _NAVIGATION = 180
-_LEAST_VIEW = 370
+_TABS = 720
+
+
+@dataclass(frozen=True)
+class StageControls:
+    """The window's own widgets that lie on the stage. They take no room from the plots."""
+
+    tabs: QWidget
+    view_options: QWidget
+    navigation: QWidget
 
 
 class Stage(Panel):
@@ -36,49 +50,51 @@ class Stage(Panel):
         super().__init__(look, parent)
         self._jobs = jobs
         self.moment: Moment | None = None
+        self.projected = True
+        """As when presenting or exporting: the heading is at its largest."""
         self.header = Heading(look, self)
         self.landscape = Landscape(look, jobs, self)
         self.counters = Counters(look, self)
-        self.details = FiguresTable(look, jobs, self)
+        self.details = FiguresTable(look, self)
         self.view: SideView | None = None
         self._views: dict[str, SideView] = {}
-        self._tabs: QWidget | None = None
-        self._navigation: QWidget | None = None
-        self._cards: list[QRectF] = []
-        self._shape: object = None
+        self._view_title = ""
+        self._costs = Costs(jobs, self)
+        self._controls: StageControls | None = None
+        self._controls_shown = False
+        self._covered = 0.0
+        self._cards = Cards(QRectF())
+        self._laid_out: object = None
         self._held = False
         self.counters.edited.connect(self.edited)
+        self._costs.refined.connect(self._show_figures)
 
     @property
     def ground(self) -> str:
         return self.theme.page
 
-    def attach_controls(self, tabs: QWidget, navigation: QWidget) -> None:
-        """The window's own widgets, for which the stage keeps room. An export has none."""
-        tabs.setParent(self)
-        navigation.setParent(self)
-        self._set_controls(tabs, navigation)
+    def attach_controls(self, controls: StageControls) -> None:
+        for widget in (controls.tabs, controls.view_options, controls.navigation):
+            widget.setParent(self)
+        self._controls = controls
+        self.show_controls(True)
+
+    def show_controls(self, shown: bool, covered: float = 0) -> None:
+        """`covered` is the height that the control bar hides at the bottom. The scoreboard keeps above it."""
+        self._controls_shown = self.counters.shows_selection = shown
+        self._covered, self._laid_out = covered, None
+        self.counters.update()
+        self.redraw()
 
     @contextmanager
     def without_controls(self) -> Iterator[None]:
-        tabs, navigation = self._tabs, self._navigation
-        assert tabs is not None
-        assert navigation is not None
-        self._set_controls(None, None)
+        shown, covered = self._controls_shown, self._covered
+        self.show_controls(False)
         self.landscape.finish()
         try:
             yield
         finally:
-            self._set_controls(tabs, navigation)
-
-    def _set_controls(self, tabs: QWidget | None, navigation: QWidget | None) -> None:
-        for old, new in ((self._tabs, tabs), (self._navigation, navigation)):
-            if widget := new or old:
-                widget.setVisible(new is not None)
-        self._tabs, self._navigation, self._shape = tabs, navigation, None
-        self.counters.shows_selection = tabs is not None
-        self.counters.update()
-        self.redraw()
+            self.show_controls(shown, covered)
 
     def set_look(self, look: Look) -> None:
         super().set_look(look)
@@ -102,84 +118,90 @@ class Stage(Panel):
             self.display(self.moment)
 
     def display(self, moment: Moment) -> None:
-        self.moment = moment
-        scene = moment.plan.scene
-        view = self._open(scene.view)
-        shape = (self.look, self.size(), scene.view, scene.enlarged, len(moment.plan.runs))
-        if self.header.set_scene(scene) or shape != self._shape:
-            self._shape = shape
-            self._lay_out(view, scene.enlarged, len(moment.plan.runs))
-        view.display(moment)
+        self.moment, plan = moment, moment.plan
+        if self._laid_out != (state := (plan, self.look, self.size(), self.projected)):
+            self._laid_out = state
+            self.header.set_scene(plan.scene, self.projected)
+            self._lay_out(plan)
+        if self.view is not None:
+            self.view.display(moment)
         self.landscape.display(moment)
-        if not scene.enlarged:
-            self.counters.display(moment)
-            self.details.display(moment)
+        self._show_figures()
 
-    def _open(self, name: str) -> SideView:
-        if name not in self._views:
-            self._views[name] = view = VIEWS[name].load_widget()(self.look, self._jobs, self)
-            view.setAccessibleName(f"{VIEWS[name].title} view")
-            self.landscape.pointed.connect(view.point_at)
-            view.edited.connect(self.edited)
-            view.overlay_changed.connect(self.landscape.redraw)
-        view = self._views[name]
+    @Slot()
+    def _show_figures(self) -> None:
+        assert self.moment is not None
+        moment, scene, costs = self.moment, self.moment.plan.scene, None
+        if scene.figures or HEADLINES[scene.headline].needs_cost:
+            costs = self._costs.at(moment)
+        else:
+            self._costs.rest()
+        self.counters.display(moment, costs)
+        if costs and scene.figures:
+            self.details.display(moment, costs)
+
+    def _open(self, name: str | None) -> None:
+        if name and name not in self._views:
+            self._views[name] = made = VIEWS[name].load_widget()(self.look, self._jobs, self)
+            made.setAccessibleName(f"{VIEWS[name].title} view")
+            self.landscape.pointed.connect(made.point_at)
+            made.edited.connect(self.edited)
+            made.overlay_changed.connect(self.landscape.redraw)
+        view = self._views[name] if name else None
         if view is not self.view:
             if self.view is not None:
                 self.view.hide()
                 self.view.rest()
-            self.view = view
-            self.landscape.overlay = view.overlay
-            self.landscape.path_opacity = VIEWS[name].path_opacity
-            view.show()
-        return view
+            self.view, self._view_title = view, VIEWS[name].title if name else ""
+            self.landscape.overlay = view.overlay if view else lambda frame: []
+            self.landscape.path_opacity = VIEWS[name].path_opacity if name else 1.0
+            self.update()
 
-    def _lay_out(self, view: SideView, enlarged: bool, runs: int) -> None:
-        area = self.area.adjusted(MARGIN, 0, -MARGIN, -(GAP if self._tabs else MARGIN))
-        width = area.width() - _PADDING - (_NAVIGATION if self._navigation else 0)
-        header = QRectF(MARGIN + _PADDING, 0, width, self.header.height_for(width))
+    def _lay_out(self, plan: Plan) -> None:
+        area = self.area.adjusted(MARGIN, 0, -MARGIN, -(MARGIN if self.projected else GAP))
+        width = area.width() - 2 * PADDING
+        header = QRectF(MARGIN + PADDING, 0, width, self.header.height_for(width))
         place(self.header, header.adjusted(0, 0, 0, -1), self.look)
-        if self._navigation:
-            place(self._navigation, QRectF(header.right(), 14, _NAVIGATION, 52), self.look)
-        side = area.adjusted(0, header.height(), 0, 0)
-        self._cards = []
-        for part in (self.landscape, self.counters, self.details):
-            part.setHidden(enlarged)
-        if not enlarged:
-            left = side.adjusted(0, 0, -max(0.425 * side.width(), 690) - GAP, 0)
-            side.setLeft(left.right() + GAP)
-            counters, details = self.counters.height_for(runs), self.details.height_for(runs)
-            board = QRectF(side.left(), side.top(), side.width(), counters + 2 * _PADDING)
-            if side.height() - board.height() - details - GAP >= _LEAST_VIEW:
-                board.setHeight(board.height() + details)
-                below = board
-            else:
-                below = left.adjusted(0, left.height() - details - 2 * _PADDING, 0, 0)
-                left.setBottom(below.top() - GAP)
-                self._cards.append(below)
-            side.setTop(board.bottom() + GAP)
-            self._cards += [left, board]
-            self._fill(self.landscape, left)
-            self._fill(
-                self.counters, QRectF(board.left(), board.top(), board.width(), counters + 2 * _PADDING)
-            )
-            self._fill(self.details, below.adjusted(0, below.height() - details - 2 * _PADDING, 0, 0))
-        self._cards.append(side)
-        if self._tabs:
-            self._fill(self._tabs, QRectF(side.left(), side.top(), side.width(), _TABS + 2 * _PADDING))
-        self._fill(view, side.adjusted(0, _TABS, 0, 0))
-        self.update()
+        area.setTop(header.bottom())
+        counters_height = partial(self.counters.height_for, plan)
+        cards = lay_out(plan.scene, area, counters_height, self.details.height_for(len(plan.runs)))
+        self._open(plan.scene.side_view)
+        uncovered = self.area.adjusted(0, 0, 0, -self._covered)
+        self._fill(self.counters, cards.counters & uncovered)
+        self._fill(self.landscape, cards.landscape)
+        self._fill(self.details, cards.table)
+        if self.view and cards.view:
+            self._fill(self.view, cards.view.adjusted(0, _VIEW_TITLE_ROW, 0, 0))
+        self._place_controls(header, cards.view)
+        if cards != self._cards:
+            self._cards = cards
+            self.update()
 
-    def _fill(self, part: QWidget, card: QRectF) -> None:
-        place(part, card.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING), self.look)
+    def _fill(self, part: QWidget, card: QRectF | None) -> None:
+        if card is not None:
+            place(part, card.adjusted(PADDING, PADDING, -PADDING, -PADDING), self.look)
+        part.setHidden(card is None)
+
+    def _place_controls(self, header: QRectF, view: QRectF | None) -> None:
+        if (controls := self._controls) is None:
+            return
+        shown = self._controls_shown
+        navigation = QRectF(header.right() - _NAVIGATION + PADDING, 8, _NAVIGATION, TITLE_ROW - 10)
+        place(controls.navigation, navigation, self.look)
+        place(controls.tabs, QRectF(navigation.left() - _TABS, 8, _TABS, navigation.height()), self.look)
+        controls.navigation.setVisible(shown)
+        controls.tabs.setVisible(shown)
+        row = view and view.adjusted(_VIEW_TITLE_ROOM, 0, 0, _VIEW_TITLE_ROW + 2 * PADDING - view.height())
+        self._fill(controls.view_options, row if shown else None)
+        self.header.keep_clear(_NAVIGATION + _TABS if shown else 0)
 
     def paint(self, painter: QPainter) -> None:
-        for card in self._cards:
+        cards = self._cards
+        for card in filter(None, (cards.counters, cards.landscape, cards.view, cards.table)):
             draw_card(painter, self.theme, card)
-        if self._tabs is None and self.moment is not None:
-            side, title = self._cards[-1], VIEWS[self.moment.plan.scene.view].title
-            write(
-                painter, title, side.left() + 24, side.top() + 30, self.theme.text, size=LARGE_TEXT, bold=True
-            )
+        if view := cards.view:
+            x, y = view.left() + 24, view.top() + 30
+            write(painter, self._view_title, x, y, self.theme.text, size=LARGE_TEXT, bold=True)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -58,7 +58,7 @@ class WindowLayout(QWidget):
                 width -= settings.width()
         self._workspace.fit(width, self.height(), self._look_for(width))
         if settings:
-            height = self.height() if width < self.width() else self._workspace.stage.height()
+            height = self.height() if width < self.width() else self._workspace.bar.y()
             settings.setGeometry(self.width() - settings.width(), 0, settings.width(), height)
             settings.raise_()
         self._stretched.hide()

@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self.files = FileActions(self, self.worker, self.document, self.player, self.saver, preferences)
         self._layout = WindowLayout(self.workspace, self._look_for, self)
         self.setCentralWidget(self._layout)
-        self.presenting = FullScreen(self, preferences)
+        self.presenting = FullScreen(self, preferences, self.workspace.controls_in_use)
         parts = WindowParts(**{part.name: getattr(self, part.name) for part in fields(WindowParts)})
         self.dialogs = Dialogs(parts, self)
         self.menus = menus_of(self, parts, self.dialogs)
@@ -77,6 +77,9 @@ class MainWindow(QMainWindow):
 
         self.presenting.toggled.connect(bind_keys)
         self.presenting.toggled.connect(self.player.set_presenting)
+        self.presenting.toggled.connect(self._layout.arrange)
+        self.presenting.controls_wanted.connect(self.workspace.show_controls)
+        self.player.pressed.connect(self.presenting.put_controls_away)
         self.document.changed.connect(self._on_document_changed)
         self.errored.connect(self.workspace.notice.say, Qt.ConnectionType.QueuedConnection)
         self.files.noticed.connect(self.workspace.notice.say)

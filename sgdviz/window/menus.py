@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from sgdviz.lessons.scene import Scene
 from sgdviz.lessons.view_types import VIEWS
 from sgdviz.race import edits
+from sgdviz.race.headlines import HEADLINES
 from sgdviz.window.commands import Command, Listing, Menus
 from sgdviz.window.controls.bar import CLOCK_TITLES
 from sgdviz.window.dialogs import Dialogs
@@ -52,12 +53,17 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
     def choice(text: str, name: str, value: str, act: Callable[[str], None], key: str) -> Command:
         return Command(text, partial(act, value), (key,), lambda: getattr(session.plan.scene, name) == value)
 
+    def side_view(text: str, name: str | None, key: str) -> Command:
+        return Command(
+            text, partial(workspace.tabs.open, name), (key,), lambda: session.plan.scene.side_view == name
+        )
+
     menus: Menus = {
         "&File": [
             Command("&Open lesson or table…", files.choose_file, (Standard.Open,)),
             Command("Read the &table again…", dialogs.shown_table, ("Ctrl+T",)),
             Listing("Open &recent", files.recent),
-            Command("Open the &built-in lesson", files.open_built_in),
+            Listing("Open a &built-in lesson", files.built_in),
             Listing("Recover &unsaved lesson", files.recoverable),
             None,
             Command("&Save lesson", saver.save, (Standard.Save,)),
@@ -120,10 +126,21 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
         ],
         "&View": [
             *(
-                choice(view.title, "view", view.name, workspace.tabs.open, str(number))
+                side_view(view.title, view.name, str(number))
                 for number, view in enumerate(VIEWS.values(), start=1)
             ),
+            side_view("&No side view", None, "0"),
             flag("&Enlarge the side view", "enlarged", "Z"),
+            flag("Enlarge the l&andscape", "full_landscape", "Shift+Z"),
+            flag("&Table of figures", "figures", "Y"),
+            Listing(
+                "La&rge number",
+                lambda: [
+                    (each.caption.capitalize(), edit(partial(Scene.changed, headline=name)))
+                    for name, each in HEADLINES.items()
+                ],
+            ),
+            Command("Next large num&ber", edit(_with_next_headline), ("P",)),
             *(
                 flag(f"{view.title}: {option.menu_text}", option.setting, option.key)
                 for view in VIEWS.values()
@@ -178,3 +195,8 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
         ],
     }
     return menus
+
+
+def _with_next_headline(scene: Scene) -> Scene:
+    names = list(HEADLINES)
+    return scene.changed(headline=names[(names.index(scene.headline) + 1) % len(names)])

@@ -2,18 +2,19 @@
 
 from PySide6.QtCore import QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from sgdviz.core.data import Point
 from sgdviz.drawing.theme import Look
+from sgdviz.lessons.presses import presses_fit
 from sgdviz.lessons.scene import Scene
-from sgdviz.stage.stage import Stage
+from sgdviz.stage.stage import Stage, StageControls
 from sgdviz.window.controls.bar import ControlBar
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.fields import NumberField
 from sgdviz.window.controls.navigation import Navigation
 from sgdviz.window.controls.notices import Notice
-from sgdviz.window.controls.tabs import Tabs
+from sgdviz.window.controls.tabs import Tabs, ViewOptions
 from sgdviz.window.files.document import Document
 from sgdviz.window.ghosts import Ghosts, as_ghosts
 from sgdviz.window.playback import Playback
@@ -46,13 +47,14 @@ class Workspace(QWidget):
         self._player = player
         self._worker = worker
         self._shown: object = None
-        self._judged: object = None
-        self._altered = False
+        self._followed: object = None
+        self._controls_shown = True
         self.stage = Stage(look, worker, self)
         self.ghosts = Ghosts(worker, self)
         self.tabs = Tabs(session, self)
         self._navigation = Navigation(document, player, self)
-        self.stage.attach_controls(self.tabs, self._navigation)
+        self._view_options = ViewOptions(session, self)
+        self.stage.attach_controls(StageControls(self.tabs, self._view_options, self._navigation))
         self.bar = ControlBar(look, session, playback, player.reset, self)
         self._fit = Button("Fit the view", self.stage.landscape.fit_view, self, "floating")
         self._fit.hide()
@@ -72,43 +74,80 @@ class Workspace(QWidget):
         session.refused.connect(self.notice.say)
         session.progressed.connect(self.progress.hold)
         document.noticed.connect(self.notice.say)
+        document.changed.connect(self._on_document_changed)
         self.stage.edited.connect(session.change_shown)
         self.stage.landscape.start_moved.connect(self._on_start_moved)
         self.stage.landscape.steered.connect(self._place_floating)
         self._set_look(look)
+        self._on_document_changed()
 
     def fit(self, width: int, height: int, look: Look) -> None:
         with self.stage.redrawn_once():
             if look != self.look:
                 self._set_look(look)
             self.setGeometry(0, 0, width, height)
-            self.stage.setGeometry(0, 0, width, height - self.bar.height())
-            self.bar.setGeometry(0, self.stage.height(), width, self.bar.height())
+            # While presenting, the bar lies over the stage, so that it comes and goes without moving a plot.
+            self.stage.projected = presenting = self._player.presenting
+            self.stage.setGeometry(0, 0, width, height - (0 if presenting else self.bar.height()))
+            self.bar.setGeometry(0, height - self.bar.height(), width, self.bar.height())
+            self._arrange_controls()
+
+    def show_controls(self, shown: bool) -> None:
+        if shown != self._controls_shown:
+            self._controls_shown = shown
+            if not shown:
+                self.setFocus()
+            self._arrange_controls()
+
+    def controls_in_use(self) -> bool:
+        """The pointer rests on one, a button is held, a menu is open, or a number is being typed."""
+        field = QApplication.focusWidget()
+        return (
+            any(part.underMouse() for part in (self.bar, self.tabs, self._view_options, self._navigation))
+            or QApplication.mouseButtons() != Qt.MouseButton.NoButton
+            or QApplication.activePopupWidget() is not None
+            or (isinstance(field, QLineEdit) and field.isModified())
+            or self.bar.settings_button.isChecked()
+        )
+
+    def _arrange_controls(self) -> None:
+        shown = self._controls_shown
+        self.bar.setVisible(shown)
+        covered = (self.stage.height() - self.bar.y()) / self.look.scale
+        self.stage.show_controls(shown, covered if shown else 0)
         self._place_floating()
 
     def _set_look(self, look: Look) -> None:
         self.look = look
         sheet = style_sheet(look)
         # Not on the whole workspace: the stage paints itself, and a style sheet would slow its labels.
-        for part in (self.bar, self.tabs, self._navigation, self._fit, *self._notices):
+        for part in (self.bar, self._view_options, self._navigation, self._fit, *self._notices):
             part.setStyleSheet(sheet)
             part.set_look(look)  # type: ignore[attr-defined]
+        self.tabs.setStyleSheet(sheet)
         self.stage.set_look(look)
 
     def scene_as_shown(self) -> Scene:
-        """With the view as it has been zoomed, and without a takeaway that may no longer hold."""
-        scene = self._session.plan.scene.changed(**self.stage.landscape.steered_settings)
-        return scene.changed(takeaway="") if self._altered else scene
+        """With the view as zoomed and the words of this press, but no takeaway that may no longer hold."""
+        scene = self._session.plan.scene.changed(press=(), **self.stage.landscape.steered_settings)
+        press = self._player.press
+        if self._player.presenting and press.text not in (scene.question, scene.takeaway):
+            words = {"takeaway": press.text} if press.concludes else {"question": press.text, "takeaway": ""}
+            scene = scene.changed(**words)
+        return scene.changed(takeaway="") if self._player.altered else scene
 
     def scene_with_shown_settings(self) -> Scene:
         """The lesson's current scene, changed just enough to show what is on screen."""
         if self._session.opening:
             return self._document.scene
-        return with_shown_settings(self._document.scene, self.scene_as_shown(), self._session.plan.problem)
+        scene = with_shown_settings(self._document.scene, self.scene_as_shown(), self._session.plan.problem)
+        return scene if presses_fit(scene) else scene.changed(press=())
 
     def takeaway_warning(self) -> str:
         """A sentence to add to any question about replacing the scene's settings."""
         scene = self._document.scene
+        if scene.press and not self.scene_with_shown_settings().press:
+            return " If you replace the scene's settings, it loses its further presses, which no longer fit."
         if scene.takeaway and self._session.plan.departs_from(scene):
             return " If you replace the scene's settings, check that its takeaway still holds."
         return ""
@@ -134,19 +173,23 @@ class Workspace(QWidget):
             self.notice.say("The paths are pinned. Change something to compare.")
 
     @Slot()
+    def _on_document_changed(self) -> None:
+        count = len(self._document.lesson.scenes)
+        self.stage.header.set_place(f"{self._document.index + 1} / {count}" if count > 1 else "")
+
+    @Slot()
     def _on_ghosts_changed(self) -> None:
         self.stage.landscape.ghosts = self.ghosts.moment
         self.stage.landscape.redraw()
 
     @Slot()
     def _on_moment_changed(self) -> None:
-        moment, original = self._player.moment, self._session.original
-        if self._judged != (judged := (moment.race, original)):
-            self._judged = judged
-            self._altered = bool(moment.plan.scene.takeaway) and not moment.plan.takeaway_holds(original)
+        moment = self._player.moment
+        if self._followed is not moment.race:
+            self._followed = moment.race
             self.ghosts.follow(moment.race)
         self.bar.set_asking(moment.asking)
-        self.stage.header.set_concluded(self._player.concluded, self._altered)
+        self.stage.header.set_caption(self._player.caption)
         shown = (
             moment.race,
             moment.race.computed,
@@ -183,8 +226,9 @@ class Workspace(QWidget):
                 bottom -= notice.height() + gap
                 notice.move((self.width() - notice.width()) // 2, bottom + gap)
         landscape = self.stage.landscape
-        self._fit.setVisible(landscape.camera.steered and not landscape.isHidden())
+        self._fit.setVisible(self._controls_shown and landscape.camera.steered and not landscape.isHidden())
         if landscape.camera.steered:
             self._fit.adjustSize()
             corner = landscape.mapTo(self, QPoint(landscape.width(), landscape.height()))
+            corner.setY(min(corner.y(), self.bar.y()))
             self._fit.move(corner - QPoint(self._fit.width(), self._fit.height()))

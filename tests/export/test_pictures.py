@@ -79,13 +79,31 @@ def test_ghosts_lie_under_the_paths(tmp_path):
 
 
 def test_the_takeaway_waits_for_the_end(tmp_path):
-    scene = Scene(question="Who wins?", takeaway="Nobody.")
+    scene = Scene(question="Who wins?", takeaway="Nobody.", figures=True)
     during, after = (
         texts(exported(scene.changed(at=at), tmp_path / "a.svg", written_for=scene)) for at in (62, None)
     )
     assert {"Who wins?", "62,000"} <= set(during)
     assert {"Nobody.", "100,000", "2.997", "10.44"} <= set(after)
     assert "Nobody." not in during
+
+
+def test_any_press_is_drawn_as_it_is_presented(tmp_path):
+    further = {"when": "after-takeaway", "text": "Heavy.", "headline": "memory", "record_bytes": 150_000}
+    scene = Scene(question="Who wins?", takeaway="Nobody.", press=[further])
+    asked, raced, last = (set(texts(exported(scene, tmp_path / "a.svg", press=k))) for k in (1, 2, 4))
+    assert {"Who wins?", "0"} <= asked
+    assert {"Who wins?", "100,000"} <= raced
+    assert {"Heavy.", "150 MB", "100,000"} <= last
+    assert not coloured(picture(tmp_path, scene, press=1)[:, :1200], GREEN).any()
+    altered = exported(scene.changed(lr=0.5), tmp_path / "a.svg", press=4, written_for=scene)
+    assert "Heavy." not in texts(altered)
+    with pytest.raises(ValueError, match="--press must be from 1 to 4"):
+        exported(scene, tmp_path / "a.svg", press=5)
+
+
+def test_the_view_of_a_scene_without_one_is_fit(tmp_path):
+    assert not differing(*(picture(tmp_path, Scene(view=each), part="view") for each in (None, "fit")))
 
 
 def test_an_svg_is_vectors_that_draw_the_same_picture(tmp_path):
@@ -113,7 +131,9 @@ def test_an_svg_clips_the_landscape_where_it_lies(tmp_path):
 
 def test_users_text_stays_text_in_an_svg(tmp_path):
     title = "<script>a()</script> & \x01]]>"
-    path = exported(Scene(title=title, table=Columns(TABLE.x, TABLE.y, HOSTILE, "<y>")), tmp_path / "a.svg")
+    path = exported(
+        Scene(title=title, table=Columns(TABLE.x, TABLE.y, HOSTILE, "<y>"), view="fit"), tmp_path / "a.svg"
+    )
     assert not list(ElementTree.parse(path).iter(f"{SVG}script"))
     assert any(text.startswith("<script>a()</script> &") for text in texts(path))
     assert "<y>" in texts(path)

@@ -10,7 +10,9 @@ import sgdviz
 from sgdviz.core.many_runs import many_runs
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
+from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.headlines import memory
 from sgdviz.race.standings import standings_at
 from sgdviz.views.many.figures import Target
 from tests.race.races import run_race
@@ -19,17 +21,19 @@ SCENES = dict(enumerate(built_in_lesson().scenes, 1))
 
 
 @cache
-def raced(number):
-    race = run_race(SCENES[number])
+def raced(number, press=None):
+    """Of the scene's own settings, or of those at one of its presses."""
+    race = run_race(SCENES[number] if press is None else presses_of(SCENES[number])[press].scene)
     return race.plan, standings_at(race, race.plan.clock.length), race.tracks
 
 
-def assert_says(text, *true_values):
-    """The text's numbers are these, in this order, to as many decimals as it gives."""
-    said = [number.replace(",", "") for number in re.findall(r"\d+(?:[,.]\d+)*", text)]
+def assert_says(number, *true_values):
+    """All numbers in the scene's texts are these, in this order, to as many decimals as it gives."""
+    text = " ".join(dict.fromkeys(press.text for press in presses_of(SCENES[number])))
+    said = [figure.replace(",", "") for figure in re.findall(r"\d+(?:[,.]\d+)*", text)]
     assert len(said) == len(true_values)
     assert said == [
-        f"{value:.{len(number.partition('.')[2])}f}" for number, value in zip(said, true_values, strict=True)
+        f"{value:.{len(figure.partition('.')[2])}f}" for figure, value in zip(said, true_values, strict=True)
     ]
 
 
@@ -49,98 +53,103 @@ def excess(standing):
 
 
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
-def test_texts_fit_beside_the_title(scene):
+def test_texts_are_short_enough_for_the_largest_type(scene):
     assert 0 < len(scene.title) < 32
-    assert 0 < len(scene.question) <= 125
-    assert 0 < len(scene.takeaway) <= 125
+    assert all(0 < len(press.text) <= 120 for press in presses_of(scene))
+    assert presses_of(scene)[-1].concludes
 
 
 def test_twelve_scenes_begin_with_the_default_one():
     assert len(SCENES) == 12
-    assert SCENES[1].changed(question="", takeaway="") == Scene("Three paths down one valley")
+    assert SCENES[1].changed(question="", takeaway="", press=()) == Scene("Three paths down one valley")
 
 
 def test_three_paths():
-    _, (gd, mini, sgd), _ = raced(1)
-    assert_says(SCENES[1].question, sgd.run.method.batch_size)
-    assert_says(SCENES[1].takeaway, sgd.records_read, gd.records_read)
-    assert max(map(excess, (gd, mini, sgd))) < 0.005
-    assert gd.path_length < mini.path_length < sgd.path_length
+    for press in (None, -1):
+        plan, (gd, mini, sgd), _ = raced(1, press)
+        assert_says(1, gd.records_read / sgd.records_read)
+        assert max(map(excess, (gd, mini, sgd))) < 0.02
+        assert gd.path_length < mini.path_length < sgd.path_length
+    first, second, *_, last = (press.scene for press in presses_of(SCENES[1]))
+    assert (first.surface, last.surface, sgd.method.batch_size) == ("valley", "mountain", 1)
+    assert second.point == pytest.approx(plan.problem.best_fit.weights, abs=0.005)
 
 
 def test_equal_records():
-    plan, (gd, mini, _), tracks = raced(2)
+    plan, (gd, mini, sgd), tracks = raced(2)
     objective, best = plan.problem.objective, plan.problem.best_fit
     mini_arrives, sgd_arrives = (
         np.argmax(objective.cost(track.path) <= best.cost + 0.05) for track in tracks[1:]
     )
-    assert_says(SCENES[2].question, plan.clock.length)
+    assert_says(
+        2, plan.clock.length, round(sgd_arrives, -1), mini_arrives * mini.method.batch_size, gd.update
+    )
     assert plan.clock.length == plan.problem.n
-    assert_says(SCENES[2].takeaway, 0.05, sgd_arrives, mini_arrives * mini.run.method.batch_size)
-    assert gd.update == 1
+    assert max(excess(mini), excess(sgd)) < 0.05
 
 
 def test_an_epoch():
     plan, (run,), _ = raced(3)
-    keras_batch = 32
-    assert_says(SCENES[3].question, plan.problem.n, run.run.method.batch_size)
-    assert_says(SCENES[3].takeaway, run.update / run.epoch, run.update, run.epoch, keras_batch)
-    assert (run.run.method.sampling, plan.scene.stepwise) == ("shuffle", True)
+    n = plan.problem.n
+    assert_says(3, n, run.method.batch_size, run.update / run.epoch, n, run.update, run.epoch)
+    assert (run.method.sampling, plan.scene.stepwise) == ("shuffle", True)
 
 
 def test_a_million_records():
     plan, (gd, mini, sgd), _ = raced(4)
-    assert_says(SCENES[4].question, plan.problem.n)
-    assert gd.epoch == mini.epoch == sgd.epoch == 1
-    size = mini.run.method.batch_size
-    assert_says(SCENES[4].takeaway, gd.batch_bytes / 1e6, gd.update, size, mini.batch_bytes / 1e3)
-    assert excess(mini) < 0.001 < 10 < excess(gd)
+    assert (plan.problem.n, gd.epoch, mini.epoch, sgd.epoch) == (10**6, 1, 1, 1)
+    assert_says(4, gd.update, mini.update, sgd.update, memory(sgd) / 1e3, memory(gd) / 1e9, gd.update)
+    assert presses_of(SCENES[4])[-1].scene.headline == "memory"
 
 
 def test_equal_time():
-    plan, (gd, mini, sgd), _ = raced(5)
-    assert_says(SCENES[5].question, plan.scene.parallel)
-    assert_says(SCENES[5].takeaway, mini.update, gd.update)
+    plan, (gd, mini, sgd), tracks = raced(5)
+    assert_says(5, plan.scene.parallel)
     assert mini.cost() < sgd.cost() < gd.cost()
-    mini_costs, sgd_costs = (
-        plan.problem.objective.cost(ends_of_200_seeds(plan, each.run)) for each in (mini, sgd)
-    )
+    assert mini.update > 10 * gd.update
+    cost = plan.problem.objective.cost
+    mini_costs, sgd_costs = (cost(ends_of_200_seeds(plan, each.run)) for each in (mini, sgd))
     assert (mini_costs < sgd_costs).mean() > 0.9
+    mini_early, sgd_early = (plan.clock.updates_by(each.run.segments, 10) for each in (mini, sgd))
+    assert cost(tracks[2].path[sgd_early]) < cost(tracks[1].path[mini_early])
+    assert standings_at(run_race(plan.scene.changed(time=20_000)), 20_000)[0].cost() < mini.cost()
 
 
 def test_noise():
-    plan, _, _ = raced(6)
-    objective = plan.problem.objective
-    small, large = (
-        sgdviz.batch_gradients(objective.x, objective.y, at=plan.start, batch_size=size, draws=20_000)
-        for size in (1, 100)
-    )
-    assert_says(SCENES[6].question, 100)
-    assert_says(SCENES[6].takeaway, 1, 100, small[:, 0].std() / large[:, 0].std())
-    for gradients in (small, large):
-        assert gradients.mean(axis=0) == pytest.approx(objective.gradient(plan.start), abs=0.03)
-    assert (plan.stops_at, plan.scene.view) == (0, "noise")
+    plan, _, tracks = raced(6)
+    objective, point = plan.problem.objective, tracks[0].point(plan.stops_at)
+    sizes = [run.method.batch_size for run in plan.runs]
+    large, _, small = gradients = [
+        sgdviz.batch_gradients(objective.x, objective.y, at=point, batch_size=size, draws=20_000)
+        for size in sizes
+    ]
+    ratio = sizes[0] / sizes[2]
+    assert_says(6, ratio, *sizes[:2], ratio, small[:, 0].std() / large[:, 0].std())
+    full = objective.gradient(point)
+    for each in gradients:
+        assert each.mean(axis=0) == pytest.approx(full, abs=0.03)
+    assert (large @ full).min() > 0 > (small @ full).min()
 
 
 def test_predict_first():
     plan, _, _ = raced(7)
-    assert_says(SCENES[7].question, plan.clock.length, plan.runs[plan.selected].method.batch_size)
-    counts = [each for run in plan.runs for each in (run.method.batch_size, ending_close(plan, run))]
-    assert_says(SCENES[7].takeaway, 200, *counts)
-    assert plan.scene.view != plan.scene.then_view == "many"
+    shares = {run.method.batch_size: ending_close(plan, run) / 200 for run in plan.runs}
+    smallest = min(size for size, share in shares.items() if share > 0.5)
+    assert_says(7, plan.clock.length, min(shares), 200, min(shares), smallest)
+    assert (plan.scene.view, presses_of(SCENES[7])[-1].scene.view) == (None, "many")
 
 
 def test_why_we_shuffle():
     plan, (in_order, shuffled), _ = raced(8)
     assert (np.diff(plan.problem.objective.x) >= 0).all()
     assert [run.method.sampling for run in plan.runs] == ["in-order", "shuffle"]
-    assert_says(SCENES[8].takeaway, in_order.cost(), shuffled.cost())
+    assert_says(8)
+    assert in_order.cost() > 10 * shuffled.cost()
 
 
 def test_too_large_a_learning_rate():
     plan, (safe, wild), tracks = raced(9)
-    assert_says(SCENES[9].question, safe.run.method.lr, wild.run.method.lr)
-    assert_says(SCENES[9].takeaway, wild.run.stability_limit, wild.cost(), safe.cost())
+    assert_says(9, safe.run.method.lr, wild.run.method.lr, wild.run.stability_limit)
     assert (np.diff(np.diff(tracks[1].path_lengths)) > 0).all()
     sgd = run_race(plan.scene.changed(batch_size=1, lr=0.9, steps=1000, selected=1))
     assert sgd.tracks[0].diverged_at is not None
@@ -149,22 +158,21 @@ def test_too_large_a_learning_rate():
 def test_decay():
     plan, _, _ = raced(10)
     constant, cosine = (ending_close(plan, run) for run in plan.runs)
-    assert_says(SCENES[10].takeaway, cosine, 200, plan.scene.ring, constant)
+    assert_says(10)
+    assert constant < 100 < 190 < cosine
     assert [run.method.schedule for run in plan.runs] == ["constant", "cosine"]
 
 
 def test_momentum():
     _, (gd, momentum), _ = raced(11)
-    assert_says(SCENES[11].question, momentum.run.method.momentum)
-    assert_says(SCENES[11].takeaway, momentum.cost(), gd.cost(), momentum.path_length, gd.path_length)
+    assert_says(11, momentum.run.method.momentum)
+    assert momentum.cost() / gd.cost() == pytest.approx(0.5, abs=0.03)
+    assert momentum.path_length < gd.path_length
 
 
 def test_noise_sometimes_escapes():
     plan, (gd, sgd), _ = raced(12)
-    costs = plan.problem.objective.cost(ends_of_200_seeds(plan, sgd.run))
-    # Runs that share gradient descent's valley end a hair above it, which is not "worse".
-    worse, escaped = (costs > gd.cost() + 0.01).sum(), ending_close(plan, sgd.run)
-    assert_says(SCENES[12].takeaway, 200, escaped)
-    assert worse > escaped
+    assert_says(12, 200, ending_close(plan, sgd.run), 200)
+    assert ending_close(plan, gd.run) == 0
     assert excess(sgd) < 0.05 < excess(gd)
-    assert plan.scene.then_view == "many"
+    assert presses_of(SCENES[12])[-1].scene.view == "many"

@@ -78,12 +78,14 @@ def test_every_setting_survives_saving_elsewhere(tmp_path):
     [
         *((scene, 1) for scene in read_lesson(FORMAT_1).scenes),
         (Scene(ghosts=Scene()), 2),
+        (Scene(view="none"), 2),
+        (Scene(table=Path("t.csv"), x=("a", "b")), 2),
         (Scene(table=Columns([0, 1], [2, 3], "day", "y", first_date=date(2020, 1, 2))), 2),
         (Scene(table=Path("t.csv"), header=False), 2),
         (Scene(table=Path("t.csv"), missing=0), 2),
     ],
 )
-def test_only_a_lesson_with_a_new_key_says_format_2(scratch, scene, number):
+def test_only_a_lesson_with_a_new_key_or_value_says_format_2(scratch, scene, number):
     saved(scratch, Scene(), scene)
     assert scratch.read_text(encoding="utf-8").startswith(f"format = {number}\n")
 
@@ -324,4 +326,4 @@ def test_the_manuals_examples_are_lessons(scratch):
     for block in manual.split("```toml\n")[1:]:
         scratch.write_text(block.partition("```")[0], encoding="utf-8")
         counts.append(len(read_lesson(scratch).scenes))
-    assert counts == [2, 1, 1, 1]
+    assert counts == [2, 1, 1, 1, 1]

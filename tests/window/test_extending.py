@@ -110,7 +110,7 @@ def end_of_sign_descent():
 
 def test_they_work_in_the_window(launch):
     app = launch(Scene(model="parabola", scale=True, batch_size="all", optimizer=("sgd", "sign"), selected=2))
-    app.at_end()
+    app.press("1").at_end()
     end, best, _ = end_of_sign_descent()
     plan = app.stage.moment.plan
     assert list(app.counters()) == ["Gradient descent", "Sign descent"]

@@ -302,7 +302,7 @@ def test_an_unexpected_error_is_logged_and_the_lecture_goes_on(launch, monkeypat
 @pytest.mark.qt_no_exception_capture
 @pytest.mark.qt_log_ignore("Painter ended with", extend=True)
 def test_an_error_while_painting_is_a_notice_too(launch, monkeypatch):
-    app = launch().at_end()
+    app = launch().press("1").at_end()
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     report_errors_to(app.window)

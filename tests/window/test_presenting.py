@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QCursor, QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel
 
 from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.plan import fill_defaults
 from sgdviz.window.commands import Command, bindings
 from tests.stage.pixels import coloured, pixels
 from tests.window.driver import wait_until
@@ -26,10 +28,18 @@ def presenting(launch, *scenes):
     return app
 
 
+def move_mouse(app, by=(300, 300)):
+    resting = app.window.mapFromGlobal(QCursor.pos())
+    # Qt drops a move to where the last one ended.
+    for spot in (resting, resting + QPoint(*by)):
+        QTest.mouseMove(app.window.windowHandle(), spot)
+    return app
+
+
 @pytest.mark.parametrize("focus", ["Steps", "Timeline", "Learning rate value", "Play"])
 def test_question_play_end_takeaway_next_scene_whatever_has_the_focus(launch, focus):
     app = presenting(launch, Scene(**TEXTS), Scene(title="Second", steps=7))
-    app.find(focus).setFocus()
+    move_mouse(app).find(focus).setFocus()
     assert app.window.isFullScreen()
     assert not app.window.menuBar().isVisible()
     assert app.find("Batch size").isVisible()
@@ -56,7 +66,7 @@ def test_every_clicker_works_whatever_has_the_focus(launch, forward, back):
     app = presenting(launch, Scene(**TEXTS)).press("S").rest()
     scene = app.scene
     for focus in ("Steps", "Timeline", "Learning rate value", "Play", "Optimizer", "Seed", "Sorted by x"):
-        app.find(focus).setFocus()
+        move_mouse(app).find(focus).setFocus()
         assert app.press("B", forward).window.presenting.blank.isHidden()
         assert app.press(forward, forward, forward).stage.header.line == "This one."
         assert app.press(back, "B", back, back).stage.moment.asking
@@ -65,7 +75,7 @@ def test_every_clicker_works_whatever_has_the_focus(launch, forward, back):
 
 def test_a_clickers_keys_belong_to_a_number_that_is_being_typed(launch):
     app = presenting(launch, Scene(**TEXTS))
-    app.find("Steps value").setFocus()
+    move_mouse(app).find("Steps value").setFocus()
     app.find("Steps value").selectAll()
     app.press("7", "Left", "2", "Return").rest()
     assert (app.scene.steps, app.stage.moment.asking) == (27, True)
@@ -107,7 +117,7 @@ def test_replays_draw_new_batches_and_the_takeaway_returns_to_the_scenes_own(lau
     assert (app.scene.seed, app.scene.view, app.position, app.stage.header.line) == (5, "cost", 30, "Which?")
     assert app.press("PgDown").stage.header.line == "This one."
     app.press("PgUp", "PgUp").rest()
-    assert (app.scene.seed, app.scene.view) == (7, "fit")
+    assert (app.scene.seed, app.scene.view) == (7, None)
 
 
 def test_a_reset_at_the_takeaway_keeps_the_view_that_it_speaks_of(launch):
@@ -133,20 +143,116 @@ def test_escape_never_quits_and_f5_never_resets(launch):
 def test_the_whole_built_in_lesson_can_be_clicked_through_and_back(launch):
     app = launch(present=True).rest()
     app.activate()
-    scenes, seen = app.window.document.lesson.scenes, []
-    while app.stage.header.line != scenes[-1].takeaway:
-        seen.append(app.stage.header.line)
-        app.press("PgDown")
-        wait_until(lambda: app.stage.moment.plan.scene.title == app.window.document.scene.title)
-        app.rest()
-        assert len(seen) < 100
-    assert (
-        list(dict.fromkeys(seen))
-        == [text for scene in scenes for text in (scene.question, scene.takeaway)][:-1]
-    )
-    for _ in seen:
-        app.press("PgUp").rest()
-    assert (app.window.document.index, app.stage.moment.asking) == (0, True)
+    player, lesson = app.window.player, app.window.document.lesson
+    wanted = [(at, *each) for at, scene in enumerate(lesson.scenes) for each in enumerate(presses_of(scene))]
+    for key, presses in (("PgDown", wanted), ("PgUp", wanted[::-1])):
+        for scene, index, press in presses:
+            for _ in range(15):
+                if (app.window.document.index, player.index) == (scene, index):
+                    break
+                app.press(key)
+                wait_until(lambda: not app.window.session.opening)
+            assert (app.window.document.index, player.index) == (scene, index)
+            wait_until(lambda: app.stage.moment.plan.scene == app.window.session.wanted)
+            assert app.scene == fill_defaults(press.scene, app.window.session.plan.problem)
+            assert (app.stage.header.line, app.stage.moment.asking) == (press.text, press.act == "ask")
+
+
+BUILT_UP = Scene(
+    press=[
+        {"when": "before-question", "act": "ask", "text": "First.", "view": "fit"},
+        {"text": "Memory.", "headline": "memory"},
+        {"when": "after-takeaway", "text": "Longer.", "steps": 150, "records": 500, "visible": [True] * 3},
+    ],
+    **TEXTS,
+)
+
+
+def test_further_presses_change_the_settings_and_the_text_and_back_undoes_them(launch):
+    app = presenting(launch, BUILT_UP)
+
+    def state():
+        scene = app.rest().scene
+        return (
+            app.stage.header.line,
+            scene.view,
+            scene.headline,
+            app.position,
+            app.counters()["Gradient descent"],
+        )
+
+    states = [
+        ("First.", "fit", "records", 0, "0"),
+        ("Which?", None, "records", 0, "0"),
+        ("Which?", None, "records", 100, "100,000"),
+        ("Memory.", None, "memory", 100, "100,000"),
+        ("This one.", None, "memory", 100, "100,000"),
+        ("Longer.", None, "memory", 150, "75,000"),
+    ]
+    for wanted, presses in zip(states, (0, 1, 2, 1, 1, 1), strict=True):
+        app.press(*["PgDown"] * presses)
+        assert state() == wanted
+    for wanted in states[-2::-1]:
+        app.press("PgUp")
+        assert state() == wanted
+
+
+def test_what_was_changed_by_hand_outlasts_the_presses_and_marks_their_claims(launch):
+    app = presenting(launch, BUILT_UP).press("PgDown", "2", "N", "PgUp").rest()
+    assert app.scene.view == "fit"
+    app.press("PgDown").rest().press("PgDown", "PgDown", "PgDown").rest()
+    assert (app.scene.view, app.scene.seed, app.scene.headline) == ("cost", 1, "memory")
+    assert app.stage.header.line == "With the original settings (R): Memory."
+    assert (app.press("R").rest().stage.header.line, app.scene.headline) == ("Memory.", "memory")
+    assert app.press("A", "PgDown", "PgDown").rest().stage.header.line == "Longer."
+
+
+def test_a_scene_opens_on_its_own_settings_and_presenting_begins_with_its_opening(launch):
+    app = launch(BUILT_UP).at_end()
+    assert (app.scene.view, app.stage.header.line) == (None, "This one.")
+    app.press("F5").rest().activate()
+    assert (app.scene.view, app.stage.header.line) == ("fit", "First.")
+    app.press("PgDown", "Esc").rest().activate()
+    assert app.press("F5").rest().stage.header.line == "Which?"
+
+
+def test_the_controls_stay_away_until_the_mouse_moves_and_move_no_plot(launch):
+    app = presenting(launch, Scene(view="cost", **TEXTS))
+    controls = [app.find(name) for name in ("Batch size", "Cost", "Enlarge the side view")]
+    plots = [app.stage.landscape.geometry(), app.stage.view.geometry()]
+    assert not any(each.isVisible() for each in controls)
+    move_mouse(app, (1, 1))
+    assert not any(each.isVisible() for each in controls)
+    move_mouse(app).rest()
+    assert all(each.isVisible() for each in controls)
+    assert [app.stage.landscape.geometry(), app.stage.view.geometry()] == plots
+    app.press("PgDown")
+    assert not any(each.isVisible() for each in controls)
+    assert app.press("Tab").find("Batch size").isVisible()
+    app.press("0").rest()
+    assert app.stage.counters.geometry().bottom() < app.window.workspace.bar.y()
+    wait_until(lambda: not controls[0].isVisible())
+    assert app.press("Esc").rest().find("Batch size").isVisible()
+
+
+def test_a_tab_opens_its_view_and_closes_it_again(launch):
+    app = launch().rest()
+    assert (app.stage.view, app.stage.details.isVisible(), app.scene.surface) == (None, False, "flat")
+    assert app.click("Cost").rest().stage.view.accessibleName() == "Cost view"
+    assert app.click("Cost").rest().stage.view is None
+    assert app.click("Figures").rest().stage.details.isVisible()
+    assert app.press("Z").rest().stage.view.accessibleName() == "Fit view"
+    assert (app.press("Shift+Z").rest().stage.view, app.stage.landscape.isVisible()) == (None, True)
+    assert app.press("P").rest().find("Updates: SGD").isVisible()
+
+
+def test_presses_that_no_longer_fit_are_not_saved_with_the_scene(launch):
+    app = launch(BUILT_UP).rest().press("N").rest()
+    workspace = app.window.workspace
+    assert workspace.scene_with_shown_settings().press == BUILT_UP.press
+    app.press("A").rest()
+    assert "loses its further presses" in workspace.takeaway_warning()
+    assert workspace.scene_with_shown_settings().press == ()
 
 
 def test_a_quick_second_press_waits_for_the_scene_that_is_loading(launch):
@@ -176,7 +282,7 @@ def test_text_grows_and_shrinks(launch):
     )
     usual = counter.font().pixelSize()
     app.press("Ctrl+=")
-    assert counter.font().pixelSize() > usual
+    assert app.stage.look.scale > 1
     app.press("Ctrl+-", "Ctrl+-")
     assert counter.font().pixelSize() < usual
 

@@ -35,7 +35,7 @@ def test_the_default_scene_plays_by_itself_and_ends_on_the_table_in_the_notes(la
     app.window.playback.set_speed(50)
     wait_until(lambda: not app.window.playback.playing)
     assert app.counters() == {"Gradient descent": "100,000", "Mini-batch SGD": "5,000", "SGD": "100"}
-    assert app.stage.details.rows == [
+    assert app.press("Y").rest().stage.details.rows == [
         ["100", "100.00", "2.997", "1.974", "0.1286", "5.16"],
         ["100", "5.00", "3.000", "1.976", "0.1286", "5.69"],
         ["100", "0.10", "2.955", "2.076", "0.1321", "10.44"],
@@ -185,7 +185,7 @@ def test_hovering_shows_a_readout_beside_the_pointer(launch):
 
 
 def test_the_three_clocks_and_the_slider_that_becomes_their_budget(launch):
-    app = launch().at_end().click("Equal records").rest()
+    app = launch().at_end().press("Y").click("Equal records").rest()
     assert set(app.counters().values()) == {"1,000"}
     assert [row[4] for row in app.stage.details.rows] == ["16.590", "0.1387", "0.1394"]
     app.window.playback.seek(999)
@@ -243,7 +243,7 @@ def test_the_settings_panel_is_closed_at_first_and_reaches_models_rules_and_data
     assert problem.n == 3000
     assert list(app.counters()) == ["Gradient descent", "Momentum", "SGD"]
     np.testing.assert_allclose(paths(app)[1], run.path)
-    assert app.stage.details.rows[1][4] == f"{run.cost[-1]:.4f}"
+    assert app.click("Figures").rest().stage.details.rows[1][4] == f"{run.cost[-1]:.4f}"
 
 
 def test_a_long_job_says_so_gives_way_and_does_not_hold_up_closing(launch):
@@ -311,7 +311,7 @@ def test_the_dark_theme_is_remembered(launch):
 
 
 def test_a_long_race_plays_on_a_still_layout_with_one_moment_in_each_frame(launch):
-    app = launch(Scene(records=300_000, steps=300_000, close_up=True))
+    app = launch(Scene(records=300_000, steps=300_000, close_up=True, figures=True))
     app.window.playback.set_speed(4)
     camera, layouts = app.stage.landscape.camera, []
 

@@ -60,14 +60,15 @@ def started(desktop, *words, **options):
     with running(
         [sys.executable, MAIN, *words], env=desktop, stderr=subprocess.PIPE, text=True, **options
     ) as process:
-        eventually(lambda: "sgdviz" in title(desktop) and inked(desktop, LIGHT.accent))
+        eventually(lambda: "sgdviz" in title(desktop) and inked(desktop, LIGHT.runs[0]))
         yield process
 
 
 @pytest.mark.parametrize(("scale", "key"), [("1", "Next"), ("2", "Right")])
-def test_a_clicker_shows_the_paths_as_thick_at_any_pixel_ratio(desktop, scale, key):
+def test_a_clicker_shows_the_paths_as_thick_at_any_pixel_ratio(desktop, tmp_path, scale, key):
+    write_lesson(Lesson((Scene(),)), lesson := tmp_path / "plain.toml")
     landscape = slice(0, 700)
-    with started(desktop | {"QT_SCALE_FACTOR": scale}, "--present", "--no-close-up") as process:
+    with started(desktop | {"QT_SCALE_FACTOR": scale}, "--present", lesson) as process:
         assert inked(desktop, LIGHT.runs[2], landscape) == 0
         xdotool(desktop, "key", "--delay", "200", key, key)
         eventually(lambda: inked(desktop, LIGHT.runs[2], landscape) > 900)

@@ -118,15 +118,18 @@ class Monkey:
         self.pick(each for each in entries if isinstance(each, Command) and each.text != "&Quit").act()
 
     def button(self):
+        self.app.window.workspace.show_controls(True)
         self.pick(
             each for each in self.shown(QAbstractButton) if each.accessibleName() not in ("", "Speed")
         ).click()
 
     def slide(self):
+        self.app.window.workspace.show_controls(True)
         slider = self.pick(self.shown(QSlider))
         self.app.drag(slider, *(self.spot(slider) for _ in range(self.random.randint(1, 3))))
 
     def type(self):
+        self.app.window.workspace.show_controls(True)
         field = self.pick(self.shown(QLineEdit) + self.shown(QPlainTextEdit))
         field.selectAll()
         QTest.keyClicks(field, self.pick(TYPED))
@@ -143,7 +146,9 @@ class Monkey:
     def point(self):
         stage = self.app.stage
         widget = self.pick(
-            each for each in (stage.landscape.viewport(), stage.counters, stage.view) if each.isVisible()
+            each
+            for each in (stage.landscape.viewport(), stage.counters, stage.view)
+            if each and each.isVisible()
         )
         spot, none = QPointF(self.spot(widget)), Qt.KeyboardModifier.NoModifier
         if self.random.random() < 0.3:
@@ -202,9 +207,10 @@ class Monkey:
         session, stage = app.window.session, app.stage
         if app.scene.view != "fit" and self.random.random() < 0.8:
             app.window.workspace.tabs.open("fit")
+        session.edit(lambda plan: plan.scene.changed(figures=True))
 
         def unfit():
-            return session.plan.estimate_seconds() > 0.3 or app.scene.enlarged
+            return session.plan.estimate_seconds() > 0.3 or not app.scene.figures
 
         # A scene or lesson that is still opening begins to play, so pausing once is not enough.
         wait_until(lambda: app.window.playback.pause() or unfit() or app.settled)

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from sgdviz.drawing.panel import Panel
 from sgdviz.drawing.theme import THEMES, Look
 from sgdviz.export.work import ExportError, Work
+from sgdviz.lessons.presses import Press
 from sgdviz.lessons.view_types import VIEWS
 from sgdviz.race.moment import Moment
 from sgdviz.race.race import Race
+from sgdviz.stage.heading import Caption
 from sgdviz.stage.landscape.panes import MarksItem
 from sgdviz.stage.landscape.view import Landscape
 from sgdviz.stage.stage import Stage
@@ -59,6 +61,7 @@ class OffscreenStage:
         self.size = size
         self.theme = THEMES[theme]
         self._jobs = QueuedJobs()
+        self._press: Press | None = None
         self._stage: Stage | None = None
         self._landscape: Landscape | None = None
         self._plots: list[Any] = []
@@ -69,14 +72,7 @@ class OffscreenStage:
         else:
             scale = min(side / room for side, room in zip(size, _ROOM_OF_A_PLOT, strict=True))
             look = Look(self.theme, scale)
-            view = VIEWS[race.plan.scene.view].load_widget()(look, self._jobs, None)
-            self._plots.append(view)
-            if part == "landscape":
-                # The view is not in the picture, but what it draws on the landscape is.
-                self._landscape = Landscape(look, self._jobs, None)
-                self._landscape.overlay = view.overlay
-                view.overlay_changed.connect(self._landscape.redraw)
-                self._plots.append(self._landscape)
+            self._add_plots(look, part)
         if self._landscape and ghost:
             self._landscape.ghosts = Moment(ghost, ghost.plan.clock.length)
         for plot in self._plots:
@@ -84,11 +80,38 @@ class OffscreenStage:
             plot.setFixedSize(*size)
             plot.show()
 
+    def _add_plots(self, look: Look, part: str) -> None:
+        name = self.race.plan.scene.side_view or ("fit" if part == "view" else None)
+        if name:
+            self._plots.append(view := VIEWS[name].load_widget()(look, self._jobs, None))
+        if part == "landscape":
+            self._landscape = Landscape(look, self._jobs, None)
+            self._plots.append(self._landscape)
+            if name:
+                # The view is not in the picture, but what it draws on the landscape is.
+                self._landscape.overlay = view.overlay
+                view.overlay_changed.connect(self._landscape.redraw)
+
+    def present(self, press: Press, place: str = "") -> None:
+        """Draw this press from now on. The race must be that of its scene. `place` is such as "4 / 12"."""
+        self._press = press
+        if self._stage:
+            self._stage.header.set_place(place)
+
+    @property
+    def rests_at(self) -> float:
+        """Where a still picture stands."""
+        return 0 if self._press and self._press.act == "ask" else self.race.plan.stops_at
+
     def move_to(self, position: float, playing: bool = False) -> Work[None]:
         """Brings every plot to this position on the clock. Its progress is unknown, so it yields 0."""
-        moment = Moment(self.race, position, playing)
+        press, plan = self._press, self.race.plan
+        moment = Moment(
+            self.race, position, playing, asking=bool(press and press.act == "ask" and not position)
+        )
         if self._stage:
-            self._stage.header.set_concluded(position >= moment.plan.stops_at, altered=False)
+            usual = Caption.of(plan.scene, position >= plan.stops_at)
+            self._stage.header.set_caption(Caption(press.text, press.concludes) if press else usual)
         for plot in self._plots:
             plot.display(moment)
         for _ in self._jobs.run():

@@ -15,7 +15,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_picture(offscreen: OffscreenStage, draft: Path, suffix: str) -> Work[list[str]]:
-    yield from offscreen.move_to(offscreen.race.plan.stops_at)
+    yield from offscreen.move_to(offscreen.rests_at)
     yield 0.5
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -53,6 +53,11 @@ class Target:
             return f"Close: within {short(self.up, 3)} of the best fit."
         return f"Close: in the ring, ±{short(self.across, 2)} in w and ±{short(self.up, 2)} in b."
 
+    def offsets(self, points: Floats) -> Floats:
+        """Of each point from its nearest centre, in radii of the ring."""
+        each = np.array([(points - centre) / (self.across, self.up) for centre in self.centres])
+        return np.asarray(each[np.hypot(each[..., 0], each[..., 1]).argmin(axis=0), np.arange(len(points))])
+
     def count(self, points: Floats) -> int:
         inside = [np.hypot(*((points - centre) / (self.across, self.up)).T) <= 1 for centre in self.centres]
         return int(np.count_nonzero(np.any(inside, axis=0)))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from sgdviz.drawing.shapes import draw_marker, draw_plate
-from sgdviz.drawing.text import RIGHT, elided, text_width, write
+from sgdviz.drawing.text import RIGHT, text_width, write
 from sgdviz.drawing.theme import COUNTER_TEXT, LARGE_TEXT, TEXT, Theme
 
 _TALLEST_ROW = 220
@@ -22,6 +22,7 @@ class Tally:
     words: str
     """Such as "of 200 ended close"."""
     share: float = 0.0
+    seeds: int = 0
 
 
 @dataclass(frozen=True)
@@ -88,5 +89,6 @@ def _paint_line(painter: QPainter, theme: Theme, line: QLineF, sizes: _Sizes, ta
         write(painter, tally.words, line.x2(), y, theme.muted, RIGHT)
         taken = text_width(tally.words)
     draw_marker(painter, theme, tally.style, line.x1() + sizes.name / 2, y, 0.4 * sizes.name)
-    name = elided(tally.name, line.dx() - taken - 2 * sizes.name, sizes.name, bold=True)
-    write(painter, name, line.x1() + 1.4 * sizes.name, y, colour, size=sizes.name, bold=True)
+    room = line.dx() - taken - 2 * sizes.name
+    size = min(sizes.name, int(sizes.name * room / text_width(tally.name, sizes.name, bold=True)))
+    write(painter, tally.name, line.x1() + 1.4 * sizes.name, y, colour, size=size, bold=True)

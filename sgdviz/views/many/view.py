@@ -1,5 +1,6 @@
 """The Many runs view as a widget."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -21,6 +22,8 @@ from sgdviz.views.many.chart import paint_chart
 from sgdviz.views.many.clouds import cloud_marks, ring_marks
 from sgdviz.views.many.figures import SEEDS, Cloud, Endings, Target, cloud_job, endings_job
 from sgdviz.views.many.tally import Tally, paint_rows
+from sgdviz.views.many.targets import paint_target
+from sgdviz.views.run_tiles import tile_name, tiles
 from sgdviz.views.side_view import SideView
 
 _SIDE = 16
@@ -42,6 +45,8 @@ class ManyView(SideView):
         self._seeds_now: dict[int, Floats] = {}
         self._shown: object = None
         self._rows: dict[int, QRectF] = {}
+        self._shot: object = None
+        self._targets_box = QRectF()
         self._chart = CachedLayer()
         self._sizes = LatestJob(jobs, "view: endings", endings_job, self._on_endings)
         self._runs = [
@@ -67,17 +72,23 @@ class ManyView(SideView):
         for latest in (*self._runs, self._sizes):
             latest.cancel()
         self._clouds, self._seeds_now, self.endings, self._moment = {}, {}, HeldWhileDragging(), None
-        self._shown = None
+        self._shown = self._shot = None
 
     def overlay(self, frame: Frame) -> list[Mark]:
         if (moment := self._moment) is None:
             return []
         plan, marks = moment.plan, []
         for run, points in self._seeds_now.items():
-            marks += cloud_marks(self.theme, frame, plan.runs[run].style, points)
+            # The targets show every run, and here their clouds would only merge.
+            if run == plan.selected or not self._shows_targets:
+                marks += cloud_marks(self.theme, frame, plan.runs[run].style, points)
         for centre in self._target.centres:
             marks += ring_marks(self.theme, frame, centre, self._target.across, self._target.up)
         return marks
+
+    @property
+    def _shows_targets(self) -> bool:
+        return bool(self._moment and self._moment.plan.scene.side_by_side and self._target.centres)
 
     def _ask(self, moment: Moment) -> None:
         plan = moment.plan
@@ -112,12 +123,13 @@ class ManyView(SideView):
         assert self._moment is not None
         moment, plan = self._moment, self._moment.plan
         ended = moment.position >= plan.clock.length
-        self._seeds_now, remark = {}, ""
+        self._seeds_now, remark, rows = {}, "", []
         for run in [] if moment.asking else moment.drawn:
             if isinstance(cloud := self._cloud(run), Cloud):
                 update = plan.clock.updates_by(plan.runs[run].segments, moment.position)
                 row = -1 if ended else cloud.row_at(update)
                 self._seeds_now[run] = cloud.points[row]
+                rows.append((cloud, row))
                 if cloud.kept[row] < update <= cloud.kept[-1] and not moment.playing:
                     remark = f" As of update {cloud.kept[row]:,}."
         if any(len(points) < SEEDS for points in self._seeds_now.values()):
@@ -130,6 +142,9 @@ class ManyView(SideView):
         if self._shown != (shown := (plan, self.caption, moment.asking, self.endings.shown)):
             self._shown = shown
             self.update()
+        if self._shows_targets and rows != self._shot:
+            self._shot = rows
+            self.update_part(self._targets_box)
         for style in {tally.style for tally in set(before) ^ set(self.tallies)} & self._rows.keys():
             self.update_part(self._rows[style].adjusted(-_SIDE, 0, _SIDE, 0))
 
@@ -141,7 +156,7 @@ class ManyView(SideView):
         tally = partial(Tally, plan.runs[run].name, plan.runs[run].style)
         if moment.asking:
             seeds = cloud.points.shape[1] if isinstance(cloud, Cloud) else SEEDS
-            return tally("?", f"of {seeds} {'end close' if self._target.centres else 'diverge'}")
+            return tally("?", f"of {seeds} {'end close' if self._target.centres else 'diverge'}", 0, seeds)
         if isinstance(cloud, str):
             return tally("", cloud)
         points = self._seeds_now[run]
@@ -150,7 +165,7 @@ class ManyView(SideView):
             state = "ended close" if ended else "are close"
         else:
             count, state = int(np.isnan(points[:, 0]).sum()), "diverged"
-        return tally(str(count), f"of {len(points)} {state}", count / len(points))
+        return tally(str(count), f"of {len(points)} {state}", count / len(points), len(points))
 
     def paint(self, painter: QPainter) -> None:
         if (moment := self._moment) is None:
@@ -180,7 +195,18 @@ class ManyView(SideView):
 
             key = (endings, self._target, style, theme)
             self._chart.draw(painter, chart, key, paint_shares, self.ground)
-        if tallies:
+        if tallies and self._shows_targets:
+            self._paint_targets(painter, moment, room, tallies)
+        elif tallies:
             self._rows = paint_rows(painter, theme, room, tallies, self.dirty)
         elif not endings:
             write(painter, "All runs are hidden", room.center().x(), room.center().y(), theme.muted, CENTRE)
+
+    def _paint_targets(self, painter: QPainter, moment: Moment, room: QRectF, tallies: list[Tally]) -> None:
+        self._targets_box, self._rows = room, {}
+        seeds = {moment.plan.runs[run].style: points for run, points in self._seeds_now.items()}
+        for tally, tile in zip(tallies, tiles(room, len(tallies)), strict=True):
+            self._rows[tally.style] = tile.box
+            offsets = self._target.offsets(seeds[tally.style]) if tally.style in seeds else None
+            named = replace(tally, name=tile_name(moment.plan, tally.name))
+            paint_target(painter, self.theme, tile, named, offsets)

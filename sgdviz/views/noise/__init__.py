@@ -1,6 +1,6 @@
 """Noise: every batch size is right on average, and its spread falls as 1/√B."""
 
-from sgdviz.lessons.view_types import ViewType
+from sgdviz.lessons.view_types import ViewOption, ViewType
 
 
 def _load_widget() -> type:
@@ -9,4 +9,4 @@ def _load_widget() -> type:
     return NoiseView
 
 
-VIEW = ViewType("noise", "Noise", _load_widget)
+VIEW = ViewType("noise", "Noise", _load_widget, (ViewOption("side_by_side"),))

@@ -41,14 +41,16 @@ def fan_marks(theme: Theme, frame: Frame, point: Point, style: int, fan: Fan, st
     return [Mark(key, box.adjusted(-16, -16, 16, 16) & frame.box, paint, repels_labels=still)]
 
 
-def draw_batch_arrows(painter: QPainter, tail: QPointF, steps: Floats, colour: str) -> None:
+def draw_batch_arrows(
+    painter: QPainter, tail: QPointF, steps: Floats, colour: str, width: float = _BATCH_WIDTH
+) -> None:
     lengths = np.hypot(*steps.T)
     steps, lengths = steps[lengths >= 1], lengths[lengths >= 1, None]
     tips = np.array([tail.x(), tail.y()]) + steps
-    back = steps * np.minimum(_BARB / lengths, 0.5)
+    back = steps * np.minimum(_BARB * width / _BATCH_WIDTH / lengths, 0.5)
     aside = back[:, ::-1] * (-0.45, 0.45)
     starts = np.concatenate([tips - steps, tips - back + aside, tips - back - aside])
-    draw_segments(painter, np.hstack([starts, np.tile(tips, (3, 1))]), colour, _BATCH_WIDTH, joint=0)
+    draw_segments(painter, np.hstack([starts, np.tile(tips, (3, 1))]), colour, width, joint=0)
 
 
 def draw_full_arrow(painter: QPainter, theme: Theme, tail: QPointF, tip: QPointF) -> None:

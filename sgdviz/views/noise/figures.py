@@ -61,6 +61,21 @@ class Fan:
     batches: Floats
     """A gradient in each row. There are none when the batch is every record."""
 
+    @property
+    def arrows(self) -> Floats:
+        """As many of the batches as can be drawn."""
+        count = len(self.batches)
+        return self.batches.take(np.linspace(0, count - 1, min(count, ARROWS)).round().astype(int), axis=0)
+
+    @property
+    def written_spread(self) -> str:
+        """Of the gradient in w."""
+        if not len(self.batches):
+            return "0"
+        with np.errstate(all="ignore"):
+            spread = float(self.batches[:, 0].std())
+        return ("≈ " if len(self.batches) < DRAWS_IN_MOTION else "") + significant(spread, 2)
+
 
 def spreads_job(request: tuple[GradientPoint, int]) -> Iterator[Spreads | None]:
     at, draws = request
@@ -75,9 +90,23 @@ def spreads_job(request: tuple[GradientPoint, int]) -> Iterator[Spreads | None]:
 
 def fan_job(request: tuple[GradientPoint, int, str]) -> Iterator[Fan | None]:
     """For a run with this batch size and sampling."""
-    at, size, sampling = request
+    yield (yield from _fan(*request, ARROWS))
+
+
+def run_fans_job(
+    request: tuple[GradientPoint, tuple[tuple[int, str], ...], int],
+) -> Iterator[list[Fan] | None]:
+    """For each batch size and sampling, with up to so many draws."""
+    at, methods, draws = request
+    fans = []
+    for size, sampling in methods:
+        fans.append((yield from _fan(at, size, sampling, draws)))
+    yield fans
+
+
+def _fan(at: GradientPoint, size: int, sampling: str, draws: int) -> Generator[None, None, Fan]:
     n = at.objective.n
-    count = min(max(_FAN_RECORDS // size, _FEWEST_ARROWS), ARROWS)
+    count = min(max(_FAN_RECORDS // size, _FEWEST_ARROWS), draws)
     if size >= n:
         batches = np.empty((0, at.objective.size))
     elif sampling == "in-order":
@@ -92,7 +121,7 @@ def fan_job(request: tuple[GradientPoint, int, str]) -> Iterator[Fan | None]:
         full = np.array(quadratic.gradient(at.point, at.objective.moments, np))
     else:
         full = yield from _gradient_of(at, range(n))
-    yield Fan(full, batches)
+    return Fan(full, batches)
 
 
 def _draw(

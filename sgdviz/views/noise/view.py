@@ -26,8 +26,10 @@ from sgdviz.views.noise.figures import (
     GradientPoint,
     Spreads,
     fan_job,
+    run_fans_job,
     spreads_job,
 )
+from sgdviz.views.noise.run_fans import paint_run_fans
 from sgdviz.views.side_view import SideView
 
 _SIDE = 16
@@ -45,6 +47,7 @@ class NoiseView(SideView):
         super().__init__(look, jobs, parent)
         self.spreads: Spreads | None = None
         self.fan: Fan | None = None
+        self.run_fans: list[Fan] = []
         self._moment: Moment | None = None
         self._spread_axis = Axis(0.01, 3, log=True)
         self._shown: object = None
@@ -52,25 +55,34 @@ class NoiseView(SideView):
         self._backdrop = CachedLayer()
         self._spreads = LatestJob(jobs, "view: spreads", spreads_job, self._on_spreads)
         self._fan = LatestJob(jobs, "view: fan", fan_job, self._on_fan)
+        self._run_fans = LatestJob(jobs, "view: run fans", run_fans_job, self._on_run_fans)
 
     def display(self, moment: Moment) -> None:
-        plan, run = moment.plan, moment.selected.run
+        plan, method = moment.plan, moment.selected.method
         if self._moment is not None and self._moment.plan.problem is not plan.problem:
-            self.fan = None
+            self.fan, self.run_fans = None, []
         self._moment = moment
         at = GradientPoint(plan.problem.objective, moment.selected.weights, plan.scene.seed)
-        self._fan.ask((at, run.method.batch_size, run.method.sampling))
+        self._fan.ask((at, method.batch_size, method.sampling))
         reading = (plan, int(_READINGS * plan.timeline.share(moment.position))) if moment.playing else None
         if reading is None or reading != self._reading:
-            self._spreads.ask((at, DRAWS_IN_MOTION if moment.playing or moment.dragging else DRAWS))
+            draws = DRAWS if moment.still else DRAWS_IN_MOTION
+            if plan.scene.side_by_side:
+                shared = GradientPoint(at.objective, moment.standings[0].weights, at.seed)
+                methods = tuple((each.method.batch_size, each.method.sampling) for each in moment.standings)
+                self._run_fans.ask((shared, methods, draws))
+            else:
+                self._spreads.ask((at, draws))
         self._reading = reading
-        if self._shown != (shown := (moment.asking, self._legend(moment))):
+        if self._shown != (shown := (moment.asking, self._legend(moment), plan)):
             self._shown = shown
             self.update()
 
     def rest(self) -> None:
         self._spreads.cancel()
         self._fan.cancel()
+        self._run_fans.cancel()
+        self.run_fans, self._shown = [], None
         self.spreads = self.fan = self._moment = self._reading = None
 
     def overlay(self, frame: Frame) -> list[Mark]:
@@ -87,6 +99,10 @@ class NoiseView(SideView):
             if not self._moment.playing:
                 self.overlay_changed.emit()
 
+    def _on_run_fans(self, request: object, fans: list[Fan]) -> None:
+        self.run_fans = fans
+        self.update()
+
     def _on_spreads(self, request: tuple[GradientPoint, int], spreads: Spreads) -> None:
         self.spreads = spreads
         axis, most, least = self._spread_axis, spreads.law(SIZES[0]), spreads.law(SIZES[-1])
@@ -97,8 +113,7 @@ class NoiseView(SideView):
 
     @staticmethod
     def _legend(moment: Moment) -> tuple[str, int] | None:
-        run = moment.selected.run
-        size = run.method.batch_size
+        run, size = moment.selected.run, moment.selected.method.batch_size
         return (f"batches of {size:,}", run.style) if size < moment.plan.problem.n else None
 
     def paint(self, painter: QPainter) -> None:
@@ -106,6 +121,11 @@ class NoiseView(SideView):
             return
         spreads = None if moment.asking else self.spreads
         room = self.area.adjusted(_SIDE, _LINE + 12, -_SIDE, -4)
+        if moment.plan.scene.side_by_side:
+            caption = "Downhill by one batch (thin arrows), and by all records (thick)"
+            write(painter, elided(caption, room.width()), _SIDE, _LINE / 2 + 2, self.theme.muted)
+            paint_run_fans(painter, self.theme, room, moment, self.run_fans)
+            return
         size = 44 if room.width() > 1200 and room.height() > 450 else LARGE_TEXT
         table = room.adjusted(room.width() - 12.6 * size, 0, 0, 0)
         has_legend = not moment.plan.scene.enlarged and table.height() >= 7 * _LINE

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.scene import SETTINGS
 from sgdviz.window.controls.buttons import Button, named
 from sgdviz.window.controls.editors import Editor
@@ -42,7 +43,7 @@ class LessonDialog(QDialog):
         self._session = session
         self._workspace = workspace
         self.setWindowTitle("Edit lesson")
-        self.resize(760, 640)
+        self.resize(760, 720)
         self._scenes = named("Scenes", QListWidget(self))
         self._delete = Button("Delete", self._delete_scene, self)
         actions = QHBoxLayout()
@@ -56,10 +57,15 @@ class LessonDialog(QDialog):
             button.setAutoDefault(False)
             actions.addWidget(button)
         form = QFormLayout()
-        self._editors = {name: Editor(SETTINGS[name], self) for name in TEACHING}
+        self._editors = {name: Editor(SETTINGS[name], self) for name in TEACHING if name != "press"}
         for name, editor in self._editors.items():
             form.addRow(SETTINGS[name].label, editor)
             editor.edited.connect(self._on_edited)
+        self._presses = named("Presses", QListWidget(self))
+        self._presses.setToolTip("Further presses are written in the lesson's file, as [[scene.press]]")
+        self._presses.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self._presses.setMaximumHeight(6 * self.fontMetrics().height())
+        form.addRow("Presses", self._presses)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
@@ -109,6 +115,13 @@ class LessonDialog(QDialog):
         )
         self._scenes.setCurrentRow(document.index)
         self._scenes.blockSignals(False)
+        self._presses.clear()
+        self._presses.addItems(
+            [
+                f"{number}. {press.description}{press.text and ': '}{press.text}"
+                for number, press in enumerate(presses_of(document.scene), 1)
+            ]
+        )
         self._delete.setEnabled(len(document.lesson.scenes) > 1)
         for name, editor in self._editors.items():
             editor.show_value(getattr(document.scene, name))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from sgdviz.lessons.lesson import Lesson
-from sgdviz.lessons.lesson_file import built_in_lesson, read_lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, built_in_names, read_lesson
 from sgdviz.window.files.document import Document
 from sgdviz.window.files.saving import Saver
 from sgdviz.window.preferences import Preferences
@@ -55,8 +55,12 @@ class FileActions(QObject):
             self._preferences.add_recent(path)
             self.table_offered.emit(path)
 
-    def open_built_in(self) -> None:
-        self._on_lesson_read((built_in_lesson(), None))
+    def built_in(self) -> list[tuple[str, Callable[[], object]]]:
+        lessons = {name: built_in_lesson(name) for name in built_in_names()}
+        return [
+            (lesson.title or name, partial(self._on_lesson_read, (lesson, None)))
+            for name, lesson in lessons.items()
+        ]
 
     def take(self, offer: QMimeData) -> None:
         """A dropped or pasted file, or text."""

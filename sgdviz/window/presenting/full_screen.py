@@ -1,33 +1,41 @@
-"""The window on a projector: full screen, awake, with no menus and no idle pointer."""
+"""The window on a projector: full screen, awake, with no menus, and no idle pointer or controls."""
 
 import logging
 import threading
+from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QGuiApplication, QPalette, QScreen
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QMouseEvent, QPalette, QScreen
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from sgdviz.window.preferences import Preferences
 from sgdviz.window.presenting.clicker import ClickerFirst
 
 _IDLE_MILLISECONDS = 2_500
+_LEAST_MOVE = 6
+"""In pixels. A knock on the lectern must not bring the controls back."""
 
 
 class FullScreen(QObject):
     """Starts and stops presenting, and owns the blank screen."""
 
     toggled = Signal(bool)
+    controls_wanted = Signal(bool)
 
-    def __init__(self, window: QMainWindow, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QMainWindow, preferences: Preferences, controls_in_use: Callable[[], bool]
+    ) -> None:
         super().__init__(window)
         self._window = window
         self._preferences = preferences
+        self._controls_in_use = controls_in_use
+        self._resting_at = QPoint()
         self.active = False
         self._was_maximised = False
         self._pointer_hidden = False
         self._may_sleep = threading.Event()
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
-        self._idle.timeout.connect(self._hide_pointer)
+        self._idle.timeout.connect(self._on_idle)
         self.blank = QWidget(window)
         self.blank.setAccessibleName("Blank screen")
         self.blank.setPalette(QPalette(Qt.GlobalColor.black, Qt.GlobalColor.black))
@@ -55,6 +63,7 @@ class FullScreen(QObject):
             threading.Thread(target=_stay_awake, args=(self._may_sleep,), name="awake", daemon=True).start()
             self._window.menuBar().hide()
             self.toggled.emit(True)
+            self.put_controls_away()
         self._fill_screen()
         self._window.windowHandle().installEventFilter(self)
         self._window.windowHandle().installEventFilter(self.clicker_first)
@@ -75,7 +84,13 @@ class FullScreen(QObject):
             self._window.showMaximized()
         else:
             self._window.showNormal()
+        self.controls_wanted.emit(True)
         self.toggled.emit(False)
+
+    @Slot()
+    def put_controls_away(self) -> None:
+        self._resting_at = QCursor.pos()
+        self.controls_wanted.emit(False)
 
     def toggle_blank(self) -> None:
         self.blank.setGeometry(self._window.rect())
@@ -99,7 +114,11 @@ class FullScreen(QObject):
             window.move(QGuiApplication.primaryScreen().availableGeometry().topLeft())
 
     @Slot()
-    def _hide_pointer(self) -> None:
+    def _on_idle(self) -> None:
+        if self._controls_in_use():
+            self._idle.start()
+        else:
+            self.put_controls_away()
         if not self._pointer_hidden and self._window.isActiveWindow():
             self._pointer_hidden = True
             QGuiApplication.setOverrideCursor(Qt.CursorShape.BlankCursor)
@@ -110,9 +129,18 @@ class FullScreen(QObject):
             QGuiApplication.restoreOverrideCursor()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.MouseMove, QEvent.Type.FocusOut, QEvent.Type.FocusIn):
+        kind = event.type()
+        if kind in (QEvent.Type.MouseMove, QEvent.Type.FocusOut, QEvent.Type.FocusIn):
             self._show_pointer()
             self._idle.start()
+        if isinstance(event, QMouseEvent) and kind == QEvent.Type.MouseMove:
+            if (event.globalPosition().toPoint() - self._resting_at).manhattanLength() >= _LEAST_MOVE:
+                self.controls_wanted.emit(True)
+        elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
+            # Tab reaches the controls without a mouse, and they stay while keys are typed into them.
+            self._idle.start()
+            if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+                self.controls_wanted.emit(True)
         return False
 
 

@@ -114,3 +114,15 @@ def test_each_visible_run_has_a_row(qtbot, settings, rows):
     assert all(
         coloured(pixels(stage.view), stage.theme.runs[each.style]).any() for each in stage.view.tallies
     )
+
+
+def test_side_by_side_each_run_has_a_target_and_a_larger_batch_a_tighter_cloud(qtbot):
+    scene = PREDICT_FIRST.changed(batch_size=(1, 8), side_by_side=True)
+    view, race = lone_view(qtbot, "many", scene, size=(1200, 700))
+    assert [tally.count for tally in view.tallies] == ["54", "196"]
+    shots = pixels(view)[120:540]
+    small, large = (coloured(shots, view.theme.runs[run.style]).nonzero()[1] for run in race.plan.runs)
+    assert small.max() < 600 < large.min()
+    assert small.std() > 2 * large.std()
+    view.display(Moment(race, 0, asking=True))
+    assert not coloured(pixels(view)[120:540], view.theme.runs[2]).any()

@@ -4,6 +4,7 @@ import pytest
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.moment import Moment
 from tests.stage.pixels import coloured, pixels, staged
+from tests.views.lone_view import AWKWARD_SCENES, lone_view
 
 PAUSED = Scene(view="noise", start=(1.5, 3), at=0, close_up=False)
 
@@ -70,3 +71,23 @@ def test_odd_scenes_still_show_the_table(qtbot, settings):
     assert stage.view.spreads is not None
     assert coloured(pixels(stage.view), stage.theme.text, 60).sum() > 200
     stage.landscape.grab()
+
+
+def test_side_by_side_each_shown_run_has_a_fan_and_its_spread(qtbot):
+    scene = PAUSED.changed(batch_size=(100, 10, 1), sampling="replace", side_by_side=True, enlarged=True)
+    stage = staged(qtbot, scene.changed(visible=(True, False, True)), 0)
+    data = stage.moment.plan.problem.objective
+    one_record = ((1.5 * data.x + 3 - data.y) * data.x).std()
+    spreads = [float(fan.written_spread) for fan in stage.view.run_fans]
+    assert spreads == pytest.approx([one_record / size**0.5 for size in (100, 10, 1)], rel=0.08)
+    fans = pixels(stage.view)[150:-170]
+    large, hidden, small = (coloured(fans, stage.theme.runs[run.style]) for run in stage.moment.plan.runs)
+    assert not hidden.any()
+    assert np.ptp(small.nonzero()[0]) > 3 * np.ptp(large.nonzero()[0])
+
+
+@pytest.mark.parametrize("view", ["noise", "many"])
+@pytest.mark.parametrize("scene", AWKWARD_SCENES.values(), ids=AWKWARD_SCENES)
+def test_awkward_scenes_are_drawn_side_by_side(qtbot, view, scene):
+    shown, _ = lone_view(qtbot, view, scene.changed(side_by_side=True))
+    assert not coloured(pixels(shown), shown.theme.card).all()
