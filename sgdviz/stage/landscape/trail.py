@@ -12,7 +12,7 @@ from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.shapes import draw_dots, draw_segments
 from sgdviz.drawing.sprites import is_raster
 from sgdviz.race.race import Track
-from sgdviz.stage.landscape.surface.frame import SurfaceFrame, ground_shares
+from sgdviz.stage.landscape.surface.frame import GroundLines, SurfaceFrame, ground_shares
 from sgdviz.stage.landscape.thinning import Thinner
 
 _PIXELS_PER_TURN = 20_000
@@ -34,6 +34,7 @@ class Trail:
         self._frame = frame
         self._surface: SurfaceFrame | None = None
         self._canvas = Canvas(frame.box, pixel)
+        self._cut: tuple[Floats, GroundLines] | None = None
         self._track = track
         self._stroke = stroke
         self._thinner = Thinner(frame)
@@ -119,15 +120,24 @@ class Trail:
         if self._surface is None:
             draw_segments(painter, segments, stroke.colour, stroke.width, stroke.dot)
             return segments
-        seen, hidden, ends = self._surface.draped(ground_shares(self._frame.box, segments))
+        seen, hidden, ends = self._surface.draped(self._ground_lines(segments))
         _paint_beneath(painter, hidden, stroke.hidden_colour)
         draw_segments(painter, seen, stroke.colour, stroke.width)
         if stroke.dot > stroke.width:
             draw_dots(painter, ends, stroke.colour, stroke.dot)
         return np.concatenate([seen, hidden])
 
+    def _ground_lines(self, segments: Floats) -> GroundLines:
+        """The last are kept, since every frame of an orbit draws the same ones."""
+        shares = ground_shares(self._frame.box, segments)
+        if self._cut is None or not np.array_equal(self._cut[0], shares):
+            self._cut = shares, GroundLines.of(shares)
+        return self._cut[1]
+
 
 def _paint_beneath(painter: QPainter, segments: Floats, colour: str) -> None:
+    if not len(segments):
+        return
     painter.save()
     if is_raster(painter):
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)

@@ -193,7 +193,12 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     def _set_frame(self, main: Frame, flat: Frame) -> None:
         before, self.frame = self.frame, main
-        self._mouse.cover(main.box, region_of(flat))
+        if (
+            before is None
+            or (before.box, before.x, before.y) != (main.box, main.x, main.y)
+            or not self._in_motion
+        ):
+            self._mouse.cover(main.box, region_of(flat))
         self._mouse.on_surface = main is not flat
         self._paths, self.close_up = self.camera.laid_out_on(main, self.close_up, self._in_motion)
         if main != before:
@@ -275,13 +280,13 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     @Slot(object)
     def _on_pointer_moved(self, spot: QPointF) -> None:
-        frame = self._frame_at(spot)
+        frame = None if self._in_motion else self._frame_at(spot)
         on_handle = self._mouse.handle.contains(spot)
         if on_handle:
             self._viewport.setCursor(Qt.CursorShape.OpenHandCursor)
         else:
             self._viewport.unsetCursor()
-        if frame is None or self._moment is None or self._in_motion:
+        if frame is None or self._moment is None:
             self._stop_pointing()
             return
         theme = self.look.theme

@@ -10,12 +10,38 @@ from PySide6.QtCore import QPointF, QRectF
 from sgdviz.core.data import Floats, Point
 from sgdviz.drawing.frame import FAR, Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import segments_of
-from sgdviz.stage.landscape.surface.projection import Projection
+from sgdviz.stage.landscape.surface.projection import Flags, Projection
 
 _GROUND = QRectF(0, 0, 1, 1)
 _PIECE = 1 / 90
 """A line follows the surface in straight pieces of at most this share of the ground."""
 _NUDGE = 0.004
+
+
+@dataclass(frozen=True, eq=False)
+class GroundLines:
+    """Segments cut into pieces short enough to follow the surface. They serve for every pose."""
+
+    places: Floats
+    joined: Flags
+    """Whether a piece runs from each place to the next."""
+    ends: Flags
+    """Whether a segment ends at each place."""
+
+    @classmethod
+    def of(cls, segments: Floats) -> "GroundLines":
+        """From segments in shares of the ground. What is off the ground is left out."""
+        parts, rows = clip_segments(segments, _GROUND)
+        strides = parts[:, 2:] - parts[:, :2]
+        counts = (np.abs(strides).max(axis=1) / _PIECE).astype(np.intp) + 1
+        # A segment that begins where the last one ended shares that place.
+        apart = np.ones(len(parts), dtype=bool)
+        apart[1:] = np.abs(parts[1:, :2] - parts[:-1, 2:]).max(axis=1) > 1e-9
+        part = np.repeat(np.arange(len(parts)), counts + apart)
+        left = (np.cumsum(counts + apart) - 1)[part] - np.arange(len(part))
+        places = parts[part, 2:] - (left / counts[part])[:, None] * strides[part]
+        uncut = np.abs(parts[:, 2:] - segments[rows, 2:]).max(axis=1) < 1e-9
+        return cls(places, (left < counts[part])[1:], (left == 0) & uncut[part])
 
 
 @dataclass(frozen=True)
@@ -64,21 +90,14 @@ class SurfaceFrame(Frame):
         return np.asarray(vectors / (self.x.high - self.x.low, self.y.high - self.y.low) @ per_share)
 
     def line(self, points: Floats) -> Floats:
-        return self.draped(segments_of(self.shares(points)))[0]
+        return self.draped(GroundLines.of(segments_of(self.shares(points))))[0]
 
-    def draped(self, segments: Floats) -> tuple[Floats, Floats, Floats]:
-        """For segments in shares of the ground: the pieces in sight, those hidden, and the ends in sight."""
-        parts, rows = clip_segments(segments, _GROUND)
-        counts = (np.abs(parts[:, 2:] - parts[:, :2]).max(axis=1) / _PIECE).astype(np.intp) + 1
-        lasts = np.cumsum(counts + 1) - 1
-        part = np.repeat(np.arange(len(parts)), counts + 1)
-        along = 1 - (lasts[part] - np.arange(len(part))) / counts[part]
-        places = parts[part, :2] + along[:, None] * (parts[:, 2:] - parts[:, :2])[part]
-        spots = self.projection.spots(places)
-        hidden = self.projection.hidden(places, spots)
-        pieces, joined, behind = segments_of(spots), part[1:] == part[:-1], hidden[1:] | hidden[:-1]
-        ends = lasts[~hidden[lasts] & (np.abs(parts[:, 2:] - segments[rows, 2:]).max(axis=1) < 1e-9)]
-        return pieces[joined & ~behind], pieces[joined & behind], spots[ends]
+    def draped(self, lines: GroundLines) -> tuple[Floats, Floats, Floats]:
+        """The pieces in sight, those that are hidden, and the ends of segments that are in sight."""
+        spots = self.projection.spots(lines.places)
+        hidden = self.projection.hidden(lines.places, spots)
+        pieces, behind = segments_of(spots), hidden[1:] | hidden[:-1]
+        return pieces[lines.joined & ~behind], pieces[lines.joined & behind], spots[lines.ends & ~hidden]
 
 
 def ground_shares(flat: QRectF, spots: Floats) -> Floats:

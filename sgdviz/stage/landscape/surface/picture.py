@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from sgdviz.drawing.canvas import CachedLayer
+from sgdviz.drawing.frame import Axis
 from sgdviz.drawing.shapes import draw_segments, polygon, segments_of
 from sgdviz.drawing.sprites import is_raster
 from sgdviz.drawing.text import elided, text_box, write
@@ -16,7 +18,7 @@ from sgdviz.generators import then_result
 from sgdviz.race import captions
 from sgdviz.race.contours import Contours
 from sgdviz.stage.landscape.surface.block import BlockAxes, paint_walls
-from sgdviz.stage.landscape.surface.frame import SurfaceFrame
+from sgdviz.stage.landscape.surface.frame import GroundLines, SurfaceFrame
 from sgdviz.stage.landscape.surface.shading import Shading, quick_shading, sharp_shading
 
 _EDGE_WIDTH = 1.6
@@ -34,7 +36,7 @@ class SurfacePicture:
         projection = frame.projection
         self._shading = quick_shading(projection, theme)
         self._sharpening: Iterator[Shading | None] = then_result(sharp_shading(projection, theme, pixel))
-        self._rings = frame.draped(frame.shares(contours.segments.reshape(-1, 2)).reshape(-1, 4))[0]
+        self._rings = frame.draped(_ring_lines(contours, frame.x, frame.y))[0]
         self._axes = BlockAxes(frame, titles)
         relief = projection.relief
         note = captions.surface_note(
@@ -75,6 +77,14 @@ class SurfacePicture:
         self._axes.paint(painter, theme)
         colour = faded(theme.muted, projection.pose.lift**2)
         write(painter, self.note, self._note_box.left(), self._note_box.center().y(), colour)
+
+
+@lru_cache(maxsize=1)
+def _ring_lines(contours: Contours, w: Axis, b: Axis) -> GroundLines:
+    ends = contours.segments
+    return GroundLines.of(
+        np.column_stack([axis.share(end) for axis, end in zip((w, b, w, b), ends.T, strict=True)])
+    )
 
 
 def _paint_shading(painter: QPainter, theme: Theme, shading: Shading) -> None:

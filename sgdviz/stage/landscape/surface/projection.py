@@ -23,7 +23,7 @@ CORNERS = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 _RISE = 0.56
 """The surface's height, as a share of the ground's size."""
 _NODE_SHARES = np.linspace(0, 1, NODES, dtype=np.float32)
-_QUICK_MARCH = 280, 150
+_QUICK_MARCH = 220, 110
 _GRAZING = 0.7
 """A point may lie this many design units behind a ridge and still count as seen."""
 

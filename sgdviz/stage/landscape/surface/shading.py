@@ -16,7 +16,7 @@ from sgdviz.stage.landscape.surface.projection import March, Projection
 _TINTS, _LIGHTS = 96, 128
 _LIGHT = -0.62, -0.25, 0.74
 """The way to the light: to the viewer's right, away from the viewer, and up."""
-_QUICK_ROWS = 260
+_QUICK_ROWS = 200
 _MOST_PIXELS = 1_600_000
 _SHARP_STEPS = 640
 _COLUMNS_A_TURN = 32
