@@ -121,8 +121,8 @@ class Arrangement:
                 box.left() + _SIDE, name.bottom() + spacing, self.width - 2 * _SIDE, number_height
             )
             words = QRectF(number.left(), number.bottom() + spacing, words_room, line * self.words_lines)
-            if not texts.records:
-                # Alone under the number, the words would seem to belong to the next run.
+            if self.records_line or not texts.records:
+                # Words with a line to themselves go with the name, lest they seem to be the next run's.
                 words = QRectF(left, name.bottom(), words_room, words.height())
                 number.moveTop(words.bottom() + spacing)
             records_left = right - _records_width(texts, size)
@@ -131,7 +131,7 @@ class Arrangement:
             number = QRectF(right - width, box.center().y() - number_height / 2, width, number_height)
             words = QRectF(left, name.bottom(), words_room, line * self.words_lines)
             records_left = left
-        records_top = words.bottom() if self.records_line else words.top()
+        records_top = number.bottom() + spacing if self.stacked else words.bottom()
         records = QRectF(records_left, records_top, text_width(texts.records, size.small, steady=True), line)
         return Cell(box, name, number, words, records, self.stacked)
 
@@ -200,9 +200,9 @@ def _rooms(texts: Texts, size: Type, width: float, stacked: bool, records_line: 
         room = inner - _marker_room(size) - _number_width(texts, size) - _GAP
         return room, room
     name_room = inner - _marker_room(size)
-    if not texts.records:
+    if records_line or not texts.records:
         return name_room, name_room
-    return name_room, inner if records_line else inner - _records_width(texts, size) - _GAP
+    return name_room, inner - _records_width(texts, size) - _GAP
 
 
 def _marker_room(size: Type) -> float:

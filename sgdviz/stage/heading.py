@@ -124,7 +124,8 @@ def _balanced(text: str, room: float, size: int) -> list[str]:
 
     def awkwardness(pair: list[str]) -> tuple[bool, bool, bool, float]:
         widest = max(text_width(line, size, bold=True) for line in pair)
-        return widest > room, pair[0][-1] not in ".?!", pair[0][-1] not in ":;,", widest
+        at_pause = pair[0][-1] in ":;," and max(map(len, pair)) < 2 * min(map(len, pair))
+        return widest > room, pair[0][-1] not in ".?!", not at_pause, widest
 
     return min(cuts, key=awkwardness)
 

@@ -61,7 +61,7 @@ def tile_name(plan: Plan, name: str) -> str:
 
 
 def tiles(box: QRectF, count: int) -> list[Tile]:
-    """In one row or two, whichever gives larger pictures."""
+    """In one row, unless two give much larger pictures."""
 
     def in_rows(rows: int) -> list[Tile]:
         columns = math.ceil(count / rows)
@@ -72,4 +72,5 @@ def tiles(box: QRectF, count: int) -> list[Tile]:
             for row, column in places
         ]
 
-    return max(in_rows(1), in_rows(2), key=lambda each: each[0].side)
+    one, two = in_rows(1), in_rows(2)
+    return two if two[0].side > 1.3 * one[0].side else one

@@ -91,14 +91,18 @@ def test_equal_records():
 def test_an_epoch():
     plan, (run,), _ = raced(3)
     n = plan.problem.n
-    assert_says(3, n, run.method.batch_size, run.update / run.epoch, n, run.update, run.epoch)
+    size, per_epoch = run.method.batch_size, run.update / run.epoch
+    assert_says(3, n, size, per_epoch, n, run.update, run.epoch, per_epoch, n, size)
+    assert presses_of(SCENES[3])[-1].scene.at == per_epoch
     assert (run.method.sampling, plan.scene.stepwise) == ("shuffle", True)
 
 
 def test_a_million_records():
     plan, (gd, mini, sgd), _ = raced(4)
     assert (plan.problem.n, gd.epoch, mini.epoch, sgd.epoch) == (10**6, 1, 1, 1)
-    assert_says(4, gd.update, mini.update, sgd.update, memory(sgd) / 1e3, memory(gd) / 1e9, gd.update)
+    assert_says(
+        4, gd.update, mini.update, sgd.update, memory(sgd) / 1e3, memory(gd) / 1e9, gd.update, sgd.update
+    )
     assert presses_of(SCENES[4])[-1].scene.headline == "memory"
 
 
