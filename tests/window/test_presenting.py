@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor, QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
@@ -20,18 +20,21 @@ from tests.window.driver import wait_until
 
 TEXTS = {"question": "Which?", "takeaway": "This one."}
 SGD = THEMES["light"].runs[2]
+RESTING = QPoint(20, 20)
 
 
 def presenting(launch, *scenes):
     app = launch(lesson=Lesson(scenes), present=True).rest()
     app.activate()
+    QCursor.setPos(app.window.mapToGlobal(RESTING))
+    QApplication.processEvents()
+    app.window.presenting.put_controls_away()
     return app
 
 
 def move_mouse(app, by=(300, 300)):
-    resting = app.window.mapFromGlobal(QCursor.pos())
     # Qt drops a move to where the last one ended.
-    for spot in (resting, resting + QPoint(*by)):
+    for spot in (RESTING, RESTING + QPoint(*by)):
         QTest.mouseMove(app.window.windowHandle(), spot)
     return app
 
