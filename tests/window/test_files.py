@@ -19,6 +19,7 @@ from sgdviz.window.errors import report_errors_to
 from sgdviz.window.preferences import data_folder
 from tests.stage.pixels import coloured, pixels
 from tests.window.driver import wait_until
+from tests.window.test_table_dialog import ticked
 
 ANSWERS = QMessageBox.StandardButton
 
@@ -53,7 +54,7 @@ def test_a_dropped_table_is_previewed_and_then_raced(launch, tmp_path):
         )
     )
     app.rest()
-    assert (app.find("x").currentText(), app.find("y").currentText()) == ("<b>hours</b>", "mark")
+    assert (ticked(app), app.find("y").currentText()) == (["<b>hours</b>"], "mark")
     assert app.find("Preview").item(1, 1).text() == "NA"
     assert app.find("What was read").text() == "3 records, 1 row skipped."
     app.window.findChild(TableDialog).accept()
@@ -76,7 +77,7 @@ def test_a_refused_table_leaves_the_scene(launch, tmp_path):
     app = launch().rest()
     scene = app.scene
     app.window.files.open(table)
-    app.rest().choose("x", "x").choose("y", "y").rest()
+    app.rest().choose("y", "y").click("All columns as x").rest()
     assert "constant" in app.find("What was read").text()
     app.window.findChild(TableDialog).accept()
     assert app.rest().scene == scene
