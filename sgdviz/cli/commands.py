@@ -91,7 +91,7 @@ def _print_table(scene: Scene, json: bool) -> None:
     from sgdviz.race.report import as_json, as_text
     from sgdviz.race.standings import final_standings
 
-    plan = make_plan(scene, with_progress(load_problem(scene), "Reading"), MAX_STREAMED_STEPS)
+    plan = make_plan(scene, with_progress(load_problem(scene), "Reading"), IN_TABLE)
     if (seconds := plan.estimate_seconds()) > _LONG_SECONDS:
         print(
             f"sgdviz: this will take {rough_duration(seconds)}; Ctrl+C stops it", file=sys.stderr, flush=True

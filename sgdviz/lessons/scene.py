@@ -35,7 +35,6 @@ from sgdviz.lessons.view_types import VIEWS
 from sgdviz.tables.columns import Columns
 
 MAX_RUNS = 6
-MAX_RECORDED_STEPS = 1_000_000
 MAX_STREAMED_STEPS = 100_000_000
 CLOCKS = ("steps", "budget", "time")
 NO_VIEW = "none"

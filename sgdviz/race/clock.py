@@ -2,12 +2,13 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from sgdviz.core.method import Method
-from sgdviz.core.segments import Segment, Segments
+from sgdviz.core.segments import Change, Segment, Segments
 from sgdviz.lessons.scene import Scene
 
 # Prices such as 1.02 are not exact in binary, and an update that just fits must not be lost to that.
@@ -31,16 +32,21 @@ class Clock:
             "budget": ("records read", 0.0, 1.0),
             "time": ("modelled time", scene.overhead, scene.parallel),
         }[scene.clock]
-        return cls(scene.clock, unit, getattr(scene, scene.clock), n, *prices)
+        length = getattr(scene, scene.clock) if scene.epochs is None else max(round(scene.epochs * n), 1)
+        return cls(scene.clock, unit, length, n, *prices)
+
+    @classmethod
+    def of_updates(cls, updates: int, n: int) -> "Clock":
+        return cls.of(Scene(steps=updates), n)
 
     def stop_at(self, position: float | None) -> float:
         """The nearest place at or before this where the clock can stand. None means its end."""
         position = self.length if position is None else min(position, self.length)
         return position if self.name == "time" else math.floor(position)
 
-    def lay_out(self, method: Method) -> Segments:
+    def lay_out(self, method: Method, changes: Iterable[Change] = ()) -> Segments:
         """A run with as many updates as fit."""
-        return Segments.of(self.n, method, lambda segment: self._updates_in(segment, self.length))
+        return Segments.of(self.n, method, lambda segment: self._updates_in(segment, self.length), changes)
 
     def position_after(self, run: Segments | Segment, updates: Any) -> Any:
         """Where the clock stands once a run has made so many updates. Takes an int or an array of them."""

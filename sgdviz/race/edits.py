@@ -1,13 +1,14 @@
 """The changes that controls make. Each takes a scene whose defaults are filled in, and returns another."""
 
+import re
+from dataclasses import replace
 from typing import Any
 
-from sgdviz.lessons.scene import CLOCKS, MAX_RECORDED_STEPS, MAX_RUNS, RUN_SETTINGS, Scene, later_seed
-from sgdviz.lessons.setting_types import ALL
-from sgdviz.race.clock import Clock
+from sgdviz.lessons.scene import MAX_RUNS, RUN_SETTINGS, Scene, later_seed
+from sgdviz.lessons.setting_types import ALL, number_or_word
 from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring
-from sgdviz.race.numbers import round_down
-from sgdviz.race.plan import Plan, methods_of
+from sgdviz.race.limits import IN_WINDOW
+from sgdviz.race.plan import Plan, fill_defaults, longest_clock, segments_of
 from sgdviz.race.problem import Problem
 
 _FIRST_TIME = 200
@@ -25,12 +26,12 @@ def with_run_value(scene: Scene, run: int, name: str, value: object) -> Scene:
     return scene.changed(**{"batch_size": scene.each_run("batch_size"), name: values})
 
 
-def with_batch_size(scene: Scene, size: object, n: int) -> Scene:
-    changed = with_run_value(scene, selected_run(scene), "batch_size", ALL if size == n else size)
-    return within_step_limit(changed, n)
+def with_batch_size(scene: Scene, size: object, problem: Problem) -> Scene:
+    changed = with_run_value(scene, selected_run(scene), "batch_size", ALL if size == problem.n else size)
+    return within_limit(changed, problem)
 
 
-def with_lr(scene: Scene, lr: float) -> Scene:
+def with_lr(scene: Scene, lr: object) -> Scene:
     """Moves all runs while they share their learning rate, and otherwise the selected one."""
     if len(set(scene.each_run("lr"))) == 1:
         return scene.changed(batch_size=scene.each_run("batch_size"), lr=lr)
@@ -45,30 +46,27 @@ def with_optimizer(plan: Plan, optimizer: str) -> Scene:
     return with_run_value(scene, plan.selected, "lr", new) if method.lr == old != new else scene
 
 
-def with_clock(scene: Scene, clock: str, n: int) -> Scene:
+def with_clock(scene: Scene, clock: str, problem: Problem) -> Scene:
     """Equal records begins at one epoch."""
     if clock == scene.clock:
         return scene
-    first = dict(zip(CLOCKS, (None, n, _FIRST_TIME), strict=True))[clock]
-    changed = scene.changed(at=None, **{clock: first})
-    return changed if first is None else within_step_limit(changed, n)
+    name, first = {"steps": ("steps", None), "budget": ("epochs", 1), "time": ("time", _FIRST_TIME)}[clock]
+    return within_limit(fill_defaults(scene.changed(at=None, **{name: first}), problem), problem)
 
 
-def longest_clock(scene: Scene, n: int) -> float:
-    """The greatest length of the scene's clock at which no run passes the limit on steps."""
-    if scene.clock == "steps":
-        return MAX_RECORDED_STEPS
-    clock = Clock.of(scene, n)
-    longest = min(
-        float(clock.position_after(clock.lay_out(method), MAX_RECORDED_STEPS))
-        for method in methods_of(scene, n)
-    )
-    return min(round_down(longest, 3), 1e15)
+def with_length(scene: Scene, typed: object) -> Scene:
+    """On equal records the length is in epochs, unless it says "records"."""
+    if scene.clock != "budget":
+        return scene.changed(**{scene.clock: typed})
+    number, unit = re.fullmatch(r"(?s)(.*?) *(records?|epochs?|)", str(typed)).groups()  # type: ignore[union-attr]
+    return scene.changed(**{"budget" if unit.startswith("r") else "epochs": number_or_word(number)})
 
 
-def within_step_limit(scene: Scene, n: int) -> Scene:
-    longest = longest_clock(scene, n)
-    return scene.changed(**{scene.clock: longest}) if getattr(scene, scene.clock) > longest else scene
+def within_limit(scene: Scene, problem: Problem) -> Scene:
+    """A race that has become too much work is shortened, so that a dragged slider is never refused."""
+    if IN_WINDOW.allows(problem, segments_of(scene, problem.n)):
+        return scene
+    return scene.changed(**{scene.clock: longest_clock(scene, problem)})
 
 
 def with_new_batches(scene: Scene) -> Scene:
@@ -99,7 +97,10 @@ def with_run_removed(scene: Scene) -> Scene:
 def _with_runs(scene: Scene, runs: list[int], selected: int, shown: bool = False) -> Scene:
     values = {setting.name: [scene.each_run(setting.name)[run] for run in runs] for setting in RUN_SETTINGS}
     values["visible"][selected] |= shown
-    return scene.changed(selected=selected + 1, **values)
+    changes = [each for each in scene.change if each.run is None]
+    for new, old in enumerate(runs, start=1):
+        changes += [replace(each, run=new) for each in scene.change if each.run == old + 1]
+    return scene.changed(selected=selected + 1, change=changes, **values)
 
 
 def with_data_setting(scene: Scene, old: Problem, name: str, value: object) -> Scene:

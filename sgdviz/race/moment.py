@@ -32,11 +32,11 @@ class Moment:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        return standings_at(self.race, self.position)
+        return standings_at(self.race, self.position, exact=self.still)
 
     def point(self, run: int) -> Point:
         """Where a run is drawn."""
-        return self.race.tracks[run].point(self.standings[run].update)
+        return self.race.plane.point(self.standings[run].weights)
 
     @property
     def selected(self) -> Standing:

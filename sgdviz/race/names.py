@@ -1,12 +1,15 @@
 """Runs are named by what differs between them, and keep the styles of their family."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from sgdviz.core.method import Method
 from sgdviz.core.optimizers import CONSTANTS, OPTIMIZERS
+from sgdviz.core.segments import Segments
 from sgdviz.lessons.scene import MAX_RUNS
+from sgdviz.race.numbers import short
 
 FAMILIES = ("Gradient descent", "Mini-batch SGD", "SGD")
 FULL_BATCH, MINI_BATCH, SINGLE_RECORD = range(3)
@@ -33,7 +36,7 @@ def styles(methods: Sequence[Method], n: int) -> list[int]:
     return [spare.pop(0) if family in found[:run] else family for run, family in enumerate(found)]
 
 
-def names(methods: Sequence[Method], n: int) -> list[str]:
+def names(methods: Sequence[Method], runs: Sequence[Segments], n: int) -> list[str]:
     found = families(methods, n)
     rules_differ = len({method.optimizer for method in methods}) > 1
     result = [
@@ -47,9 +50,27 @@ def names(methods: Sequence[Method], n: int) -> list[str]:
                 for run, word in zip(twins, words, strict=True):
                     result[run] = _qualified(result[run], word)
     for twins in _twins(result):
+        words = [next((text for _, text in changes_in_words(runs[run])), "") for run in twins]
+        for run, word in zip(twins, words, strict=True):
+            if word and len(set(words)) > 1:
+                result[run] = _qualified(result[run], f"then {word}")
+    for twins in _twins(result):
         for copy, run in enumerate(twins[1:], start=2):
             result[run] += f" ({copy})"
     return result
+
+
+def changes_in_words(run: Segments) -> list[tuple[int, str]]:
+    """After which update each change comes, and what it sets."""
+    found = []
+    for old, new in pairwise(run):
+        size, lr = new.method.batch_size, new.method.lr
+        words = [f"η {short(lr)}"] * (lr != old.method.lr) + [f"batch {size:,}"] * (
+            size != old.method.batch_size
+        )
+        if words:
+            found.append((new.after, ", ".join(words)))
+    return found
 
 
 def _qualified(name: str, difference: str) -> str:

@@ -1,18 +1,25 @@
 """A scene made definite for its data: every default filled in, and each run's method and length known."""
 
-from dataclasses import dataclass, fields
+from bisect import bisect_left
+from dataclasses import dataclass, fields, replace
 
 from sgdviz.core.method import Method
-from sgdviz.core.segments import Segments
+from sgdviz.core.segments import Change, Segments
 from sgdviz.core.stability import stability_limit
 from sgdviz.core.training import estimate_seconds
-from sgdviz.lessons.scene import MAX_RECORDED_STEPS, Scene, SettingError
+from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
 from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring, default_start
+from sgdviz.race.limits import IN_WINDOW, WorkLimit
 from sgdviz.race.names import MINI_BATCH, families, names, styles
+from sgdviz.race.numbers import round_down, short
 from sgdviz.race.problem import Problem
 from sgdviz.race.timeline import Timeline
+
+_ROUND_LENGTHS: list[int] = sorted(
+    {*range(1, 10), *(lead * 10**power for power in range(14) for lead in range(10, 101))}
+)
 
 
 @dataclass(frozen=True)
@@ -75,8 +82,7 @@ class Plan:
         if not self.problem.serves(scene):
             return True
         scene, n = fill_defaults(scene, self.problem), self.problem.n
-        clock = Clock.of(scene, n)
-        theirs = clock, scene.start, scene.seed, *map(clock.lay_out, methods_of(scene, n))
+        theirs = Clock.of(scene, n), scene.start, scene.seed, *segments_of(scene, n)
         return theirs != self.training[1:] or scene.ring != self.scene.ring
 
     def takeaway_holds(self, written_for: Scene) -> bool:
@@ -88,46 +94,52 @@ class Plan:
         return sum(estimate_seconds(self.problem.objective, run.segments) for run in self.runs)
 
 
-def make_plan(scene: Scene, problem: Problem, most_steps: int = MAX_RECORDED_STEPS) -> Plan:
-    scene = fill_defaults(scene, problem)
-    clock = Clock.of(scene, problem.n)
-    methods = methods_of(scene, problem.n)
+def make_plan(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) -> Plan:
+    scene, n = fill_defaults(scene, problem), problem.n
+    clock, methods, laid_out = Clock.of(scene, n), methods_of(scene, n), segments_of(scene, n)
+    if not limit.allows(problem, laid_out):
+        name, largest = "epochs" if scene.epochs else clock.name, longest_clock(scene, problem, limit)
+        advice = f"the most that would run is {short(round_down(largest / (n if scene.epochs else 1), 3))}"
+        raise SettingError(name, f"{limit.refusal(problem, laid_out)}; {advice}")
     runs = tuple(
-        RunPlan(
-            name,
-            style,
-            clock.lay_out(method),
-            stability_limit(problem.objective, method),
-            visible,
-        )
-        for name, style, method, visible in zip(
-            names(methods, problem.n),
-            styles(methods, problem.n),
+        RunPlan(name, style, segments, stability_limit(problem.objective, method), visible)
+        for name, style, method, segments, visible in zip(
+            names(methods, laid_out, n),
+            styles(methods, n),
             methods,
+            laid_out,
             scene.each_run("visible"),
             strict=True,
         )
     )
-    longest = max(runs, key=lambda run: run.updates)
-    if longest.updates > most_steps:
-        raise SettingError(
-            clock.name, f"asks for too many updates of {longest.name}; the limit is {most_steps:,}"
-        )
     assert scene.start is not None
     assert scene.selected is not None
     return Plan(scene, problem, clock, scene.start, runs, scene.selected - 1)
 
 
+def longest_clock(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) -> float:
+    """The greatest length of the scene's clock, to two digits, that stays within the limit."""
+    clock, methods = Clock.of(scene, problem.n), methods_of(scene, problem.n)
+
+    def too_long(length: int) -> bool:
+        longer = replace(clock, length=length)
+        runs = [longer.lay_out(each, changes_of(scene, run, problem.n)) for run, each in enumerate(methods)]
+        return not limit.allows(problem, runs)
+
+    return _ROUND_LENGTHS[max(bisect_left(_ROUND_LENGTHS, True, key=too_long) - 1, 0)]
+
+
 def fill_defaults(scene: Scene, problem: Problem) -> Scene:
     model = problem.objective.model
     n = problem.n
-    defaults = {
+    defaults: dict[str, object] = {
         "batch_size": default_batch_sizes(n),
         "lr": [default_lr(problem, optimizer) for optimizer in scene.optimizer],
         "ring": default_ring(problem),
         "start": default_start(problem),
-        scene.clock: model.defaults.steps,
     }
+    if scene.clock == "steps":
+        defaults["steps"] = model.defaults.steps
     missing = {
         name: value for name, value in (defaults | problem.settings).items() if getattr(scene, name) is None
     }
@@ -144,3 +156,14 @@ def methods_of(scene: Scene, n: int) -> list[Method]:
     values = {each.name: scene.each_run(each.name) for each in fields(Method)}
     values["batch_size"] = tuple(n if size == ALL else min(size, n) for size in values["batch_size"])
     return [Method(*run) for run in zip(*values.values(), strict=True)]
+
+
+def changes_of(scene: Scene, run: int, n: int) -> tuple[Change, ...]:
+    return tuple(each.on_data(n) for each in scene.change if each.run in (None, run + 1))
+
+
+def segments_of(scene: Scene, n: int) -> list[Segments]:
+    clock = Clock.of(scene, n)
+    return [
+        clock.lay_out(method, changes_of(scene, run, n)) for run, method in enumerate(methods_of(scene, n))
+    ]

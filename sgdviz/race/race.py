@@ -1,62 +1,13 @@
 """A race as recorded so far. Moving the playhead only ever reads it."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from sgdviz.core.data import Floats, Point
-from sgdviz.core.training import Checkpoint
+from sgdviz.core.data import Point
 from sgdviz.race.plan import Plan
 from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk
-
-
-class Track:
-    """One run's path. Rows are only ever added, so the worker may read those that are there."""
-
-    def __init__(self, plan: Plan, run: int) -> None:
-        self._plane = plan.problem.plane
-        self.planned = plan.runs[run].updates
-        self._weights = np.empty((self.planned + 1, len(plan.start)))
-        self._weights[0] = plan.start
-        self._lengths = np.zeros(self.planned + 1)
-        self._checkpoints: list[Checkpoint] = []
-        self.updates = 0
-        self.diverged_at: int | None = None
-
-    @property
-    def weights(self) -> Floats:
-        return self._weights[: self.updates + 1]
-
-    @property
-    def path(self) -> Floats:
-        """As it is drawn."""
-        return self._plane.project(self.weights)
-
-    @property
-    def path_lengths(self) -> Floats:
-        return self._lengths[: self.updates + 1]
-
-    @property
-    def complete(self) -> bool:
-        return self.updates == self.planned or self.diverged_at is not None
-
-    def point(self, update: int) -> Point:
-        return self._plane.point(self._weights[update])
-
-    def checkpoint(self, update: int) -> Checkpoint:
-        """The one from which this update can be made again."""
-        return self._checkpoints[bisect_right(self._checkpoints, update, key=lambda each: each.first) - 1]
-
-    def extend(self, part: RunChunk) -> None:
-        rows = slice(part.chunk.first, part.last_update + 1)
-        self._weights[rows] = part.chunk.points
-        self._lengths[rows] = self._lengths[self.updates] + np.cumsum(part.step_lengths)
-        self._checkpoints.append(part.chunk.checkpoint)
-        self.updates = part.last_update
-        self.diverged_at = part.chunk.diverged_at
+from sgdviz.race.track import Track as Track
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ import math
 
 from sgdviz.core.data import Weights
 from sgdviz.race.captions import data_notes
+from sgdviz.race.names import changes_in_words
 from sgdviz.race.standings import Standing
 
 _HEADINGS = ("Run", "Batch", "Records read", "Updates", "Epochs", "w", "b", "Cost", "Path length")
@@ -39,6 +40,10 @@ def as_text(standings: list[Standing]) -> str:
             f"Time is modelled: {plan.scene.overhead:g} an update + its records / {plan.scene.parallel:g}."
         )
     for each in standings:
+        if changes := changes_in_words(each.run.segments):
+            lines.append(
+                f"{each.run.name}: {'; '.join(f'{text} after update {after:,}' for after, text in changes)}."
+            )
         if each.state:
             state = f"diverged at update {each.diverged_at:,}" if each.diverged_at else f"is {each.state}"
             lines.append(f"{each.run.name} {state}: {each.remedy}.")

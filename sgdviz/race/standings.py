@@ -80,22 +80,16 @@ class Standing:
         return self.run.stability_limit is not None and self.method.lr > self.run.stability_limit
 
 
-def standings_at(race: Race, position: float) -> list[Standing]:
+def standings_at(race: Race, position: float, exact: bool = True) -> list[Standing]:
+    """Unless `exact`, a very long run stands at its last kept update, which takes no time to find."""
     plan = race.plan
     result = []
     for run, track, update in zip(plan.runs, race.tracks, race.updates_at(position), strict=True):
         blown = track.diverged_at is not None and plan.clock.updates_by(run.segments, position) > update
-        length = float(track.path_lengths[update])
-        result.append(
-            Standing(
-                plan,
-                run,
-                update,
-                tuple(track.weights[update].tolist()),
-                length,
-                track.diverged_at if blown else None,
-            )
-        )
+        update = update if exact else track.last_kept(update)
+        weights, length = track.at(update)
+        diverged_at = track.diverged_at if blown else None
+        result.append(Standing(plan, run, update, tuple(weights.tolist()), length, diverged_at))
     return result
 
 

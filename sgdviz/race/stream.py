@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.core.data import Floats
+from sgdviz.core.data import Floats, Weights
 from sgdviz.core.training import Chunk, train_chunks
 from sgdviz.race.plan import Plan
 
@@ -42,7 +42,15 @@ def race_chunks(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[RunCh
 def chunks_of_run(plan: Plan, index: int) -> Iterator[RunChunk]:
     before = np.array(plan.start)
     for chunk in train_chunks(plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed):
-        steps = np.diff(chunk.points, axis=0, prepend=before[None])
-        yield RunChunk(index, chunk, np.sqrt(np.einsum("ij,ij->i", steps, steps)))
+        yield RunChunk(index, chunk, step_lengths(before, chunk.points))
         if len(chunk.points):
             before = chunk.points[-1]
+
+
+def step_lengths(before: Weights, points: Floats) -> Floats:
+    steps = np.empty_like(points)
+    steps[:1] = points[:1] - before
+    np.subtract(points[1:], points[:-1], out=steps[1:])
+    steps *= steps
+    squares = steps[:, 0] + steps[:, 1] if steps.shape[1] == 2 else steps.sum(axis=1)
+    return np.sqrt(squares, out=squares)

@@ -8,14 +8,14 @@ from typing import Generic, TypeVar
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.many_runs import estimate_many_seconds, many_runs
 from sgdviz.core.method import Method
-from sgdviz.core.segments import Segments
-from sgdviz.lessons.scene import MAX_RECORDED_STEPS
+from sgdviz.core.segments import Change, Segments
 from sgdviz.race.clock import Clock
-from sgdviz.race.plan import Plan
+from sgdviz.race.plan import Plan, changes_of
 from sgdviz.race.problem import Problem
 
 T = TypeVar("T")
 
+_MOST_UPDATES = 1_000_000
 QUICK_SECONDS = 0.4
 """Work this short is shown only when it is whole, so that a dragged slider does not make it flicker."""
 
@@ -29,17 +29,19 @@ class Trial:
     start: tuple[float, ...]
     seed: int
     method: Method
+    changes: tuple[Change, ...] = ()
 
     @classmethod
     def of(cls, plan: Plan, run: int) -> "Trial":
-        return cls(plan.problem, plan.clock, plan.start, plan.scene.seed, plan.runs[run].method)
+        changes = changes_of(plan.scene, run, plan.problem.n)
+        return cls(plan.problem, plan.clock, plan.start, plan.scene.seed, plan.runs[run].method, changes)
 
     def with_batch_size(self, size: int) -> "Trial":
         return replace(self, method=replace(self.method, batch_size=size))
 
     @cached_property
     def segments(self) -> Segments:
-        return self.clock.lay_out(self.method)
+        return self.clock.lay_out(self.method, self.changes)
 
     @property
     def updates(self) -> int:
@@ -47,7 +49,7 @@ class Trial:
 
     @property
     def past_step_limit(self) -> bool:
-        return self.updates > MAX_RECORDED_STEPS
+        return self.updates > _MOST_UPDATES
 
     def seconds(self, seeds: int, lrs: int = 1) -> float:
         return estimate_many_seconds(self.problem.objective, self.segments, seeds, lrs)

@@ -47,7 +47,7 @@ class UpdateOfRun:
             theta, memory = checkpoint.resume(objective, replay, number - 1)[1]
         if isinstance(theta, tuple):
             memory = tuple(np.transpose(memory))
-        before, after = self.track.weights[number - 1 : number + 1]
+        before, after = (self.track.at(update)[0] for update in (number - 1, number))
         gradient = objective.gradient(
             before, replay.batches(checkpoint.segment, checkpoint.draw, number).indices
         )

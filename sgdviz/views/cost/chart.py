@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from sgdviz.core.data import Floats
 from sgdviz.drawing.axes import BOTTOM_MARGIN, draw_axis_lines, left_margin, paint_axes, y_ticks
+from sgdviz.drawing.flags import FLAG_HEIGHT, draw_flag
 from sgdviz.drawing.frame import Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import draw_segments, layer_width, pen, polygon, segments_of
 from sgdviz.drawing.text import elided, write
 from sgdviz.drawing.theme import Theme, faded
+from sgdviz.race.names import changes_in_words
 from sgdviz.race.plan import Plan
 from sgdviz.views.cost.figures import MOST_MEASURED, Curve, Curves, clock_range, sample_size, skips_updates
 
@@ -66,7 +68,7 @@ class Chart:
 def make_chart(curves: Curves, drawn: list[int], excess: bool, area: QRectF, gutter: float) -> Chart:
     plan, best = curves.plan, curves.plan.problem.best_fit
     baseline = best.cost if excess and best else None
-    note = _note(plan, excess)
+    note = _note(plan, excess, curves.stride)
     titled = area.height() >= _LEAST_TITLED
     box = area.adjusted(0, _TOP + _NOTE * bool(note), -gutter, -(BOTTOM_MARGIN if titled else _TICK_ROW))
     y = _cost_axis(plan, [curves.runs[run] for run in drawn] or list(curves.runs), baseline, box.height())
@@ -77,12 +79,14 @@ def make_chart(curves: Curves, drawn: list[int], excess: bool, area: QRectF, gut
     return Chart(plan, area, frame, baseline, note, shown, lines)
 
 
-def _note(plan: Plan, excess: bool) -> str:
+def _note(plan: Plan, excess: bool, stride: int) -> str:
     notes = ["No best fit, so no excess"] if excess and plan.problem.best_fit is None else []
     if size := sample_size(plan.problem):
         notes.append(f"from a sample of {size:,} records")
     if skips_updates(plan):
         notes.append(f"at {MOST_MEASURED:,} updates")
+    elif stride > 1:
+        notes.append(f"at one update in {stride:,}")
     text = ", ".join(notes)
     return f"Cost {text}" if text[:1].islower() else text
 
@@ -161,6 +165,17 @@ def paint_curves(painter: QPainter, theme: Theme, chart: Chart, right: float) ->
         draw_segments(
             painter, segments, colour, max(width, _THINNEST), joint=0 if len(corners) > _MOST_JOINTS else None
         )
+
+
+def paint_changes(painter: QPainter, theme: Theme, chart: Chart, right: float) -> None:
+    """A flag on the curve for each change that the playhead has reached."""
+    for run, corners in chart.lines.items():
+        plan = chart.plan.runs[run]
+        for after, _ in changes_in_words(plan.segments):
+            x = chart.across(chart.plan.clock.position_after(plan.segments, after))
+            if x <= min(right, corners[-1, 0]):
+                y = max(float(np.interp(x, *corners.T)), chart.frame.box.top() + FLAG_HEIGHT)
+                draw_flag(painter, theme, plan.style, x, y)
 
 
 def _paint_band(painter: QPainter, chart: Chart, curve: Curve, colour: QColor, right: float) -> None:

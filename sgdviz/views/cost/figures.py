@@ -62,6 +62,8 @@ class Curve:
 class Curves:
     plan: Plan
     runs: tuple[Curve, ...]
+    stride: int
+    """Of the longest run, the cost is known at one update in so many."""
     settled: bool
     """Nothing more comes until more of the race is recorded."""
 
@@ -75,6 +77,10 @@ class _CostMeter:
     @cached_property
     def _sample(self) -> Objective:
         return self._problem.objective.sample(MOST_RECORDS)
+
+    @property
+    def costs_a_turn(self) -> int:
+        return max(_RECORDS_A_TURN // min(self._problem.n, MOST_RECORDS), 1)
 
     def costs(self, points: Floats) -> Floats:
         problem = self._problem
@@ -95,20 +101,18 @@ class _RunTracer:
         return self.traced < self._track.updates
 
     def advance(self, meter: _CostMeter) -> None:
-        path = self._track.weights
-        first, last = self.traced + 1, len(path) - 1
+        track, made = self._track, self._track.updates
+        first, last = track.row_of(self.traced) + 1, track.row_of(made)
         if self._plan.problem.objective.cost_is_cheap:
-            last = min(last, self.traced + _CHEAP_UPDATES_A_TURN)
-            updates, points = np.arange(first, last + 1), path[first : last + 1]
+            rows = np.arange(first, min(last, first + _CHEAP_UPDATES_A_TURN) + 1)
+            finished = last <= first + _CHEAP_UPDATES_A_TURN
         else:
-            room = _RECORDS_A_TURN // min(self._plan.problem.n, MOST_RECORDS)
-            updates = self._measured[(self._measured >= first) & (self._measured <= last)]
-            if len(updates) > room:
-                updates, last = updates[:room], int(updates[room - 1])
-            points = path[updates]
-        if len(updates):
-            self._add(updates, np.minimum(meter.costs(points), _HUGE))
-        self.traced = last
+            due = self._measured_rows[(self._measured_rows >= first) & (self._measured_rows <= last)]
+            rows = due[: meter.costs_a_turn]
+            finished = len(rows) == len(due)
+        if len(rows):
+            self._add(track.updates_of(rows), np.minimum(meter.costs(track.weights[rows]), _HUGE))
+        self.traced = made if finished else int(track.updates_of(rows[-1:])[0])
 
     def _add(self, updates: Ints, costs: Floats) -> None:
         edges = updates.searchsorted(np.append(self._column_starts, updates[-1] + 1))
@@ -126,7 +130,7 @@ class _RunTracer:
         reach = float(clock.position_after(run.segments, self.traced))
         if self.traced == run.updates:
             reach = clock.length
-        unstable = run.stability_limit is not None and run.method.lr > run.stability_limit
+        unstable = any(each.method.lr > (run.stability_limit or math.inf) for each in run.segments)
         used = self._counts > 0
         positions = np.asarray(clock.position_after(run.segments, self._updates[used]), dtype=float)
         means = self._sums[used] / self._counts[used]
@@ -134,9 +138,9 @@ class _RunTracer:
         return Curve(positions, lasts, means, lows, highs, reach, diverged or unstable)
 
     @cached_property
-    def _measured(self) -> Ints:
+    def _measured_rows(self) -> Ints:
         """Every update at first, where a log axis spreads them out, and then ever fewer."""
-        count = self._run.updates
+        count = self._track.row_of(self._run.updates)
         if count <= MOST_MEASURED:
             return np.arange(count + 1)
         # Solves for the rate of growth at which the first gap is one update.
@@ -189,4 +193,9 @@ class CostTracer:
         yield self._curves(settled=True)
 
     def _curves(self, settled: bool) -> Curves:
-        return Curves(self._plan, tuple(run.curve() for run in self._runs), settled)
+        return Curves(
+            self._plan,
+            tuple(run.curve() for run in self._runs),
+            max(each.stride for each in self.tracks),
+            settled,
+        )

@@ -12,7 +12,7 @@ from sgdviz.drawing.sprites import is_raster
 from sgdviz.drawing.theme import Look
 from sgdviz.race.jobs import InlineJobs, Jobs
 from sgdviz.race.moment import Moment
-from sgdviz.views.cost.chart import Chart, make_chart, paint_backdrop, paint_curves
+from sgdviz.views.cost.chart import Chart, make_chart, paint_backdrop, paint_changes, paint_curves
 from sgdviz.views.cost.curve_ends import Head, gutter_for, head_room, heads_at, paint_heads
 from sgdviz.views.cost.figures import CostTracer, Curves
 from sgdviz.views.side_view import SideView
@@ -122,6 +122,8 @@ class CostView(SideView):
         )
         if picture.playhead > chart.frame.box.left():
             self._paint_curves(painter, chart, picture.playhead)
+        if not picture.asking:
+            paint_changes(painter, theme, chart, picture.playhead)
         paint_heads(painter, theme, chart, picture.heads, picture.playhead, named=not picture.asking)
 
     def _paint_curves(self, painter: QPainter, chart: Chart, playhead: float) -> None:

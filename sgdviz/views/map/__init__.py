@@ -1,6 +1,6 @@
 """Map: which pairs of learning rate and batch size work."""
 
-from sgdviz.lessons.view_types import ViewType
+from sgdviz.lessons.view_types import ViewOption, ViewType
 
 
 def _load_widget() -> type:
@@ -9,4 +9,6 @@ def _load_widget() -> type:
     return MapView
 
 
-VIEW = ViewType("map", "Map", _load_widget)
+VIEW = ViewType(
+    "map", "Map", _load_widget, (ViewOption("target"), ViewOption("knee", "how large a &batch?", "Y"))
+)

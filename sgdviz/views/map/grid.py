@@ -16,7 +16,7 @@ from sgdviz.drawing.text import RIGHT, elided, text_width, write
 from sgdviz.drawing.theme import Theme, blend
 from sgdviz.race.numbers import short, significant
 from sgdviz.race.trials import seeds_used
-from sgdviz.views.map.figures import CostMap
+from sgdviz.views.map.figures.final_costs import CostMap
 
 BANDS = 8
 _SIDE = 16
@@ -64,9 +64,10 @@ class Grid:
         column, row = map(round, self.frame.data_at(spot))
         return sizes[min(row, len(sizes) - 1)], float(lrs[min(column, len(lrs) - 1)])
 
-    def paint(self, painter: QPainter, theme: Theme, asking: bool) -> None:
+    def paint(self, painter: QPainter, theme: Theme, asking: bool, changed: bool) -> None:
         if self.box.top() > 2 * _LINE:
-            write(painter, elided(caption(self.cells), self.area.width() - 2 * _SIDE), _SIDE, 18, theme.muted)
+            text = caption(self.cells) + ", without the changes" * changed
+            write(painter, elided(text, self.area.width() - 2 * _SIDE), _SIDE, 18, theme.muted)
         if not asking:
             self._paint_legend(painter, theme, self.box.top() - 24)
             self._paint_cells(painter, theme)

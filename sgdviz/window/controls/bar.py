@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from sgdviz.drawing.panel import Panel, draw_card
 from sgdviz.drawing.theme import Look
-from sgdviz.race import edits
-from sgdviz.race.defaults import default_lr
-from sgdviz.race.numbers import round_down, short
+from sgdviz.race import edits, steering
+from sgdviz.race.names import changes_in_words
 from sgdviz.stage.stage import MARGIN
-from sgdviz.window.controls import slider_steps
 from sgdviz.window.controls.buttons import Button
-from sgdviz.window.controls.labelled_slider import LabelledSlider
 from sgdviz.window.controls.slider import Slider
+from sgdviz.window.controls.sliders import Sliders
 from sgdviz.window.playback import SPEEDS, Playback
 from sgdviz.window.session import Session
 
@@ -33,7 +31,6 @@ class ControlBar(Panel):
         super().__init__(look, parent)
         self._session = session
         self._playback = playback
-        self._asking = False
         self._play = Button("Play", playback.toggle, self, "primary", "play")
         self._timeline = Slider("Timeline", look, self)
         self._timeline.setMaximum(_TIMELINE_NOTCHES)
@@ -48,17 +45,17 @@ class ControlBar(Panel):
         }
         self._reset = Button("Reset to the scene's settings", reset, self, glyph="reset")
         self.settings_button = Button("Settings", None, self, glyph="settings")
-        self._batch, self._lr, self._length = (
-            LabelledSlider(name, look, self) for name in ("Batch size", "Learning rate", "Steps")
-        )
+        self._remove = Button("Remove change", self.remove_change, self, "outlined")
+        self._sliders = Sliders(look, session, playback, self)
 
-        self._upper, self._lower = QHBoxLayout(), QHBoxLayout()
+        self._upper = QHBoxLayout()
         for widget in (
             self._play,
             Button("Restart", playback.restart, self, glyph="restart"),
             Button("Step back", playback.step_back, self, glyph="step-back"),
             Button("Step forward", playback.step_forward, self, glyph="step-forward"),
             self._timeline,
+            self._remove,
             self._speed,
             *self._clocks.values(),
             Button("New random batches", self.draw_new_batches, self, "outlined"),
@@ -66,21 +63,16 @@ class ControlBar(Panel):
             self.settings_button,
         ):
             self._upper.addWidget(widget, stretch=int(widget is self._timeline))
-        for control in (self._batch, self._lr, self._length):
-            self._lower.addWidget(control, stretch=1)
-            control.slider.sliderPressed.connect(partial(session.set_dragging, True))
-            control.slider.sliderReleased.connect(partial(session.set_dragging, False))
         for button in (*self._clocks.values(), self.settings_button):
             button.setCheckable(True)
         self._rows = QVBoxLayout(self)
         self._rows.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         self._rows.addLayout(self._upper)
-        self._rows.addLayout(self._lower)
+        self._rows.addWidget(self._sliders)
 
         self._timeline.valueChanged.connect(self._on_timeline_moved)
-        self._batch.chosen.connect(self._on_batch_size_chosen)
-        self._lr.chosen.connect(self._on_lr_chosen)
-        self._length.chosen.connect(self._on_length_chosen)
+        self._timeline.sliderPressed.connect(partial(session.set_dragging, True))
+        self._timeline.sliderReleased.connect(partial(session.set_dragging, False))
         session.planned.connect(self._on_planned)
         playback.moved.connect(self._on_playhead_moved)
 
@@ -96,46 +88,32 @@ class ControlBar(Panel):
         self._rows.setSpacing(px(4))
         self._upper.setContentsMargins(px(14), 0, 0, 0)
         self._upper.setSpacing(px(6))
-        self._lower.setSpacing(px(18))
         self._speed.setFixedWidth(px(92))
-        for part in (self._timeline, self._batch, self._lr, self._length, *self.findChildren(Button)):
+        for part in (self._timeline, self._sliders, *self.findChildren(Button)):
             part.set_look(look)  # type: ignore[attr-defined]
 
     def paint(self, painter: QPainter) -> None:
         draw_card(painter, self.theme, self.area.adjusted(MARGIN, 1, -MARGIN, -_BELOW))
 
     def set_asking(self, asking: bool) -> None:
-        """The stability mark would answer some of the questions that the class is asked."""
-        if asking != self._asking:
-            self._asking = asking
-            self._on_planned()
+        self._sliders.set_asking(asking)
 
-    from_here = False
+    @property
+    def from_here(self) -> bool:
+        return self._sliders.from_here
 
     def toggle_from_here(self) -> None:
-        self.from_here = not self.from_here
+        self._sliders.set_from_here(not self.from_here)
 
     def remove_change(self) -> None:
-        self._session.edit(lambda plan: plan.scene.changed(change=plan.scene.change[:-1]))
+        self._session.edit(lambda plan: steering.without_last_change(plan, self._playback.position))
 
     def choose_clock(self, clock: str) -> None:
-        self._session.edit(lambda plan: edits.with_clock(plan.scene, clock, plan.problem.n))
+        self._session.edit(lambda plan: edits.with_clock(plan.scene, clock, plan.problem))
         self._on_planned()
 
     def draw_new_batches(self) -> None:
         self._session.edit(lambda plan: edits.with_new_batches(plan.scene))
-
-    @Slot(object)
-    def _on_batch_size_chosen(self, size: object) -> None:
-        self._session.edit(lambda plan: edits.with_batch_size(plan.scene, size, plan.problem.n))
-
-    @Slot(object)
-    def _on_lr_chosen(self, lr: float) -> None:
-        self._session.edit(lambda plan: edits.with_lr(plan.scene, lr))
-
-    @Slot(object)
-    def _on_length_chosen(self, length: object) -> None:
-        self._session.edit(lambda plan: plan.scene.changed(**{plan.scene.clock: length}))
 
     @Slot(int)
     def _on_timeline_moved(self, notch: int) -> None:
@@ -152,34 +130,16 @@ class ControlBar(Panel):
     @Slot()
     def _on_planned(self) -> None:
         plan = self._session.plan
-        scene, run, n = plan.scene, plan.runs[plan.selected], plan.problem.n
         for clock, button in self._clocks.items():
-            button.setChecked(clock == scene.clock)
-        whose = f" · {run.name}" if len(plan.runs) > 1 else ""
-        self._batch.show_value(
-            run.method.batch_size, slider_steps.batch_sizes(n), [f"Batch size{whose}", "Batch size"]
-        )
-
-        limit = None if self._asking else run.stability_limit
-        captions = ["Learning rate η"]
-        if len(set(scene.each_run("lr"))) > 1:
-            captions.insert(0, f"Learning rate η{whose}")
-        elif limit:
-            edge = short(round_down(limit, 3))
-            rule = "GD" if run.method.optimizer == "sgd" else run.method.optimizer
-            captions[:0] = [
-                f"Learning rate η · {rule} unstable above {edge}",
-                f"Learning rate η · {rule} limit {edge}",
+            button.setChecked(clock == plan.scene.clock)
+        self._remove.setVisible(bool(plan.scene.change))
+        self._timeline.mark_changes(
+            [
+                (
+                    _TIMELINE_NOTCHES * plan.timeline.share(plan.clock.position_after(run.segments, after)),
+                    run.style,
+                )
+                for run in plan.runs
+                for after, _ in changes_in_words(run.segments)
             ]
-        self._lr.show_value(
-            run.method.lr,
-            slider_steps.learning_rates(default_lr(plan.problem, run.method.optimizer)),
-            captions,
-            limit,
-        )
-
-        title = {"steps": "Steps", "budget": "Budget of records", "time": "Modelled time"}[scene.clock]
-        captions = [f"{title} · the timeline is logarithmic", title] if plan.timeline.logarithmic else [title]
-        self._length.show_value(
-            plan.clock.length, slider_steps.counts(edits.longest_clock(scene, n)), captions
         )

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
+from sgdviz.drawing.flags import draw_flag
 from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.shapes import draw_plate, pen
 from sgdviz.drawing.theme import Look, blend
@@ -22,6 +23,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._danger: float | None = None
+        self._flags: list[tuple[float, int]] = []
         self.set_look(look)
 
     def set_look(self, look: Look) -> None:
@@ -40,6 +42,12 @@ class Slider(QSlider):
         """Mark everything above this value."""
         if value != self._danger:
             self._danger = value
+            self.update()
+
+    def mark_changes(self, flags: list[tuple[float, int]]) -> None:
+        """Each is a value, and the style of the run that changes there."""
+        if flags != self._flags:
+            self._flags = flags
             self.update()
 
     def _x_of(self, value: float) -> float:
@@ -64,6 +72,8 @@ class Slider(QSlider):
             painter.setPen(pen(theme.accent, 3))
             painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))
             painter.drawEllipse(QPointF(knob, middle), _KNOB, _KNOB)
+            for value, style in self._flags:
+                draw_flag(painter, theme, style, self._x_of(value), middle + 5, 19)
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -67,11 +67,10 @@ class CostMap:
 
 
 def map_trial(plan: Plan) -> Trial:
-    """The selected run without the two settings that the map varies, so that moving them changes nothing."""
+    """The selected run without the two settings that the map varies, and so without changes to them."""
     trial = Trial.of(plan, plan.selected)
-    return replace(
-        trial, method=replace(trial.method, batch_size=1, lr=default_lr(plan.problem, trial.method.optimizer))
-    )
+    method = replace(trial.method, batch_size=1, lr=default_lr(plan.problem, trial.method.optimizer))
+    return replace(trial, method=method, changes=())
 
 
 def map_job(trial: Trial) -> Iterator[CostMap | None]:

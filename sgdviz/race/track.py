@@ -1,0 +1,128 @@
+"""One run's recorded path."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+import numpy as np
+
+from sgdviz.core.batches import BatchReplay
+from sgdviz.core.data import Floats, Ints, Point
+from sgdviz.core.descent import TrainingState
+from sgdviz.core.training import Checkpoint
+from sgdviz.race.plan import Plan
+from sgdviz.race.stream import RunChunk, step_lengths
+
+_MOST_ROWS = 1_100_000
+_MOST_NUMBERS = 7_000_000
+"""For one run's rows, and as many again for the optimizer's states in its checkpoints."""
+
+
+class Track:
+    """Keeps the weights after every update if they fit. If not, it keeps the first ones and then one in
+    `stride`, and makes any other again from a checkpoint.
+
+    Rows are only ever added, so the worker may read those that are there.
+    """
+
+    def __init__(self, plan: Plan, run: int) -> None:
+        self._objective, self._plane = plan.problem.objective, plan.problem.plane
+        self.planned = planned = plan.runs[run].updates
+        size = len(plan.start)
+        room = min(_MOST_ROWS, _MOST_NUMBERS // size)
+        self._head = planned if planned <= room else room // 11
+        self.stride = max(-(-(planned - self._head) // max(room - self._head, 1)), 1)
+        self._weights = np.empty((self.row_of(planned) + 1, size))
+        self._weights[0] = plan.start
+        self._lengths = np.zeros(len(self._weights))
+        self._last = self._weights[0], 0.0
+        self._checkpoints: list[tuple[Checkpoint, float]] = []
+        """Each with the path's length so far."""
+        self._updates_per_state = 3 * size * planned // _MOST_NUMBERS if size > 2 else 0
+        self._with_state: list[int] = []
+        self._replay = BatchReplay()
+        self._remade: tuple[int, Floats, Floats] = 0, self._weights[:0], self._lengths[:0]
+        self.updates = 0
+        self.diverged_at: int | None = None
+
+    def row_of(self, update: int) -> int:
+        """That of the last kept update up to this one."""
+        return update if update <= self._head else self._head + (update - self._head) // self.stride
+
+    def updates_of(self, rows: Ints) -> Ints:
+        return np.asarray(rows + np.maximum(rows - self._head, 0) * (self.stride - 1))
+
+    def last_kept(self, update: int) -> int:
+        """The last update up to this one whose weights are at hand."""
+        return update if update == self.updates else update - max(update - self._head, 0) % self.stride
+
+    @property
+    def weights(self) -> Floats:
+        """A row for each kept update."""
+        return self._weights[: self.row_of(self.updates) + 1]
+
+    @property
+    def path(self) -> Floats:
+        """The same rows, as they are drawn."""
+        return self._plane.project(self.weights)
+
+    @property
+    def complete(self) -> bool:
+        return self.updates == self.planned or self.diverged_at is not None
+
+    def point(self, update: int) -> Point:
+        return self._plane.point(self.at(update)[0])
+
+    def at(self, update: int) -> tuple[Floats, float]:
+        """The weights and the path's length after any update. One that is not kept is made again."""
+        if update <= self._head or (update - self._head) % self.stride == 0:
+            row = self.row_of(update)
+            return self._weights[row], float(self._lengths[row])
+        if update == self.updates:
+            return self._last
+        first, points, lengths = self._remade
+        if not first <= update < first + len(points):
+            index = self._index_of(update)
+            checkpoint, length = self.checkpoint(update), self._checkpoints[index][1]
+            points, _ = checkpoint.resume(self._objective, self._replay, self._last_update_of(index))
+            first, lengths = checkpoint.first, length + np.cumsum(step_lengths(checkpoint.state[0], points))
+            self._remade = first, points, lengths
+        return points[update - first], float(lengths[update - first])
+
+    def checkpoint(self, update: int, with_state: bool = True) -> Checkpoint:
+        """The one from which this update can be made again. Drawing its batch again needs no state."""
+        index = self._index_of(update)
+        checkpoint = self._checkpoints[index][0]
+        return replace(checkpoint, state=self._state_at(index)) if with_state else checkpoint
+
+    def extend(self, part: RunChunk) -> None:
+        chunk, checkpoint = part.chunk, part.chunk.checkpoint
+        latest = self._checkpoints[self._with_state[-1]][0] if self._with_state else None
+        if latest and chunk.first - latest.first < self._updates_per_state:
+            checkpoint = replace(checkpoint, state=(None, None))
+        else:
+            self._with_state.append(len(self._checkpoints))
+        self._checkpoints.append((checkpoint, self._last[1]))
+        if len(chunk.points):
+            lengths = self._last[1] + np.cumsum(part.step_lengths)
+            rows = slice(self.row_of(self.updates) + 1, self.row_of(part.last_update) + 1)
+            whole = part.last_update <= self._head
+            kept = slice(None) if whole else self.updates_of(np.arange(rows.start, rows.stop)) - chunk.first
+            self._weights[rows], self._lengths[rows] = chunk.points[kept], lengths[kept]
+            self._last = chunk.points[-1].copy(), float(lengths[-1])
+        self.updates, self.diverged_at = part.last_update, chunk.diverged_at
+
+    def _index_of(self, update: int) -> int:
+        return bisect_right(self._checkpoints, update, key=lambda each: each[0].first) - 1
+
+    def _last_update_of(self, index: int) -> int:
+        return (
+            self._checkpoints[index + 1][0].first - 1 if index + 1 < len(self._checkpoints) else self.updates
+        )
+
+    def _state_at(self, index: int) -> TrainingState:
+        begin = self._with_state[bisect_right(self._with_state, index) - 1]
+        state = self._checkpoints[begin][0].state
+        for earlier in range(begin, index):
+            checkpoint = replace(self._checkpoints[earlier][0], state=state)
+            state = checkpoint.resume(self._objective, self._replay, self._last_update_of(earlier))[1]
+        return state
