@@ -93,7 +93,7 @@ def test_a_million_records(capsys):
         ("table --lr 0", "--lr must be a number"),
         ("table --lr nan", "--lr must be a number"),
         ("table --steps 100000001", "--steps must be a whole number from 1 to 100,000,000"),
-        ("--steps 1000001", "the limit is 1,000,000"),
+        ("--epochs 100001", "the most that would run is 100,000"),
         ("table --records 10000001", "--records must be"),
         ("table --outliers 1001", "--outliers is 1,001, but there are 1,000 records"),
         ("table --steps 5 --budget 5", "--budget cannot go with steps"),

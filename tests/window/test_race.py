@@ -115,7 +115,7 @@ def test_a_race_at_its_end_stays_there_and_one_in_play_plays_on(launch):
 @pytest.mark.parametrize(
     ("field", "text", "cause"),
     [
-        ("Steps value", "2000000", "the limit is 1,000,000"),
+        ("Steps value", "200000000", "from 1 to 100,000,000"),
         ("Learning rate value", "fast", "lr must be a number"),
         ("Batch size value", "0", "batch-size must be"),
     ],

@@ -39,5 +39,5 @@ def test_the_budget_slider_reads_and_takes_epochs(launch):
     app = launch(Scene()).click("Equal records").rest()
     assert app.find("Steps value").text() == "1"
     assert set(app.type("Steps value", "3").at_end().counters().values()) == {"3,000"}
-    assert app.type("Steps value", "1e9").rest().scene.epochs == 3
+    assert app.type("Steps value", "1e6").rest().scene.epochs == 3
     assert "the most that would run is 100,000" in app.notice
