@@ -98,7 +98,7 @@ def test_a_bad_request_is_refused_before_any_work(tmp_path, monkeypatch, name, o
     ("scene", "cause"),
     [
         (Scene(table=Path("gone.csv")), "gone.csv: there is no such file"),
-        (Scene(steps=1_000_001), "more than 1,000,000 updates"),
+        (Scene(epochs=1e6), "more than 100,000,000 updates"),
         (Scene(model="wave", records=500_000, steps=1_000_000), "would take about"),
     ],
 )

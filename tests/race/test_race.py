@@ -84,8 +84,8 @@ def test_steps_visit_every_move_of_any_run_in_both_directions():
 def test_no_run_may_pass_the_limit_on_steps():
     with pytest.raises(SettingError, match="more than 100,000,000 updates of a run"):
         planned(Scene(budget=100_000_001))
-    plan = planned(Scene(batch_size=["all", 50], budget=40_000_000))
-    assert planned(edits.with_batch_size(plan.scene, 1, 1000)).runs[1].updates == 1_000_000
+    plan = planned(Scene(batch_size=["all", 50], budget=400_000_000))
+    assert planned(edits.with_batch_size(plan.scene, 1, plan.problem)).runs[1].updates == 100_000_000
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from sgdviz.drawing.axes import draw_axis_lines, framed, paint_axes
+from sgdviz.drawing.axes import Tick, draw_axis_lines, framed, paint_axes
 from sgdviz.drawing.frame import Axis, Frame
 from sgdviz.drawing.shapes import draw_dots, draw_segments, pen, segments_of
 from sgdviz.drawing.text import LEFT, RIGHT, elided, text_width, write
@@ -38,23 +38,23 @@ class WorkChart:
         high = max((each.records for each in reached), default=1000)
         room = self.area.adjusted(_SIDE - 4, _LINE + 1.6 * self._type_size, -_SIDE, 0)
         return framed(
-            room, Axis(0.8, self.work.sizes[-1] * 1.25, log=True), Axis(low / 2.5, high * 2, log=True)
+            room, Axis(0.8, self.work.sizes[-1] * 1.25, log=True), Axis(low / 2.5, high * 3, log=True)
         )
 
     @property
     def caption(self) -> str:
         work, problem = self.work, self.plan.problem
         goal = (
-            f"To get within {short(work.target)} of the best cost"
+            f"Within {short(work.target)} of the best"
             if problem.best_fit
-            else f"To reach cost {short(work.target)}"
+            else f"To cost {short(work.target)}"
         )
         notes = ["each size at its best η"]
         if any(work.seeds):
             notes.append(f"median of {seeds_used(work.seeds)}")
         if not problem.objective.cost_is_cheap and problem.small_sample.n < problem.n:
-            notes.append("costs from a sample")
-        return f"{goal}: {', '.join(notes)}"
+            notes.append("sampled costs")
+        return f"{goal}; {', '.join(notes)}"
 
     @property
     def verdict(self) -> str:
@@ -80,15 +80,17 @@ class WorkChart:
             return
         missed = len(work.seeds) - len(work.reached)
         title = "batch size" + (f" ({missed} did not get there in time)" if missed and work.reached else "")
+        every = int(len(work.sizes) * 110 / frame.box.width()) + 1
+        sizes = [Tick(each, f"{each:,}") for each in work.sizes[::-every]]
         draw_axis_lines(painter, theme, frame.box)
-        paint_axes(painter, theme, frame, self.area.adjusted(_SIDE - 4, 0, 0, 0), title, "needed")
+        paint_axes(painter, theme, frame, self.area.adjusted(_SIDE - 4, 0, 0, 0), title, "needed", sizes)
         if asking:
             return
         verdict = elided(self.verdict, width, size, bold=True)
         write(painter, verdict, _SIDE, _LINE + 0.6 * size, theme.text, size=size, bold=True)
         if work.complete:
             self._paint_marks(painter, theme)
-        for name, colour, side in (("records", theme.runs[0], -1), ("updates", theme.accent, 1)):
+        for name, colour, side in (("records", theme.text, -1), ("updates", theme.accent, 1)):
             spots = frame.place(
                 np.array([(each.size, getattr(each, name)) for each in work.reached]).reshape(-1, 2)
             )
@@ -96,7 +98,7 @@ class WorkChart:
             draw_dots(painter, spots[:1], colour, 0.5 * size)
             if len(spots):
                 x, y = spots[-1].tolist()
-                x, y = (x - 1.2 * size, y) if side < 0 else (x, y - size)
+                x, y = (x - size, y - 0.6 * size) if side < 0 else (x, y - size)
                 x = max(x, frame.box.left() + text_width(name, size, True) + 8)
                 write(painter, name, x, y, colour, RIGHT, size, True)
 
@@ -104,7 +106,7 @@ class WorkChart:
         frame, size, scene = self.frame, self._type_size, self.plan.scene
         if knee := self.work.knee:
             x = frame.across(knee.size)
-            painter.setPen(pen(theme.text, size / 12, dashed=True))
+            painter.setPen(pen(theme.muted, size / 12, dashed=True))
             painter.drawLine(QLineF(x, frame.box.top(), x, frame.box.bottom()))
             leftward = x > frame.box.left() + 4 * size
             x, align = (x - 10, RIGHT) if leftward else (x + 10, LEFT)

@@ -16,7 +16,7 @@ from sgdviz.window.controls.editors import Chooser, Editor
 from sgdviz.window.session import Session
 
 _RUN = ("visible", "lr", "optimizer", "momentum", "betas", "alpha", "sampling", "schedule")
-_RACE = ("start", "seed", "overhead", "parallel")
+_RACE = ("start", "seed", "overhead", "parallel", "target")
 _DATA = ("model", "scale", "records", "noise", "true", "x_range", "outliers", "sorted", "data_seed")
 _LEAST_TEXT = 12
 _WIDTH_IN_LETTERS = 19
@@ -102,7 +102,9 @@ class SettingsPanel(QScrollArea):
         self._remove.setEnabled(len(plan.runs) > 1)
         self._generate.setEnabled(scene.table is not None)
         unused = set(CONSTANTS) - set(OPTIMIZERS[plan.runs[plan.selected].method.optimizer].constants)
-        if scene.clock != "time":
+        if not scene.knee:
+            unused.add("target")
+        if scene.clock != "time" and not scene.knee:
             unused |= {"overhead", "parallel"}
         for name, editor in self._editors.items():
             shown = name not in unused and not (scene.table and SETTINGS[name].group == "generated data")
