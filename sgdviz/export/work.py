@@ -1,5 +1,7 @@
 """What every export shares: its error, its progress, and the race that it shows."""
 
+from dataclasses import replace
+from sgdviz.race.slicing import plane_of_paths
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
@@ -41,4 +43,6 @@ def record(plan: Plan) -> Work[Race]:
     for part in race_chunks(plan):
         race.record(part)
         yield race.computed / plan.clock.length
-    return race
+    if plan.problem.two_weights:
+        return race
+    return replace(race, plane=(yield from map_progress(plane_of_paths(race), lambda _: 1.0)))

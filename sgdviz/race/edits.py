@@ -108,11 +108,19 @@ def with_data_setting(scene: Scene, old: Problem, name: str, value: object) -> S
     lrs = tuple(default_lr(old, optimizer) for optimizer in scene.optimizer)
     usual = {"batch_size": default_batch_sizes(old.n), "lr": lrs, "ring": default_ring(old)}
     reset: dict[str, Any] = {each: None for each, default in usual.items() if getattr(scene, each) == default}
-    if name in ("model", "scale"):
+    if name in ("model", "scale", "hidden", "pattern", "cost"):
         reset |= {"batch_size": scene.batch_size and scene.each_run("batch_size")} | dict.fromkeys(
             _SUITED_TO_THE_DATA
         )
-    if name == "model" and scene.table is None:
+    if name in ("hidden", "pattern", "cost"):
+        reset |= {"change": ()} | ({"steps": None} if scene.clock == "steps" else {})
+    if name in ("pattern", "cost"):
+        reset |= dict.fromkeys(("model", "scale", "table", "pattern", "cost", "point"))
+    if name == "cost":
+        reset |= {"hidden": (), "holdout": 0.0, "sorted": False}
+    if name == "model":
+        reset |= {"cost": None}
+    if name in ("pattern", "cost") or (name == "model" and scene.table is None):
         reset |= dict.fromkeys(("records", "noise", "true", "x_range", "at")) | {"outliers": 0}
         reset |= {"steps": None} if scene.clock == "steps" else {}
-    return scene.changed(**reset, **{name: value})
+    return scene.changed(**reset | {name: value})

@@ -1,5 +1,6 @@
 """A scene made definite for its data: every default filled in, and each run's method and length known."""
 
+from sgdviz.race.data_settings import defaults_of
 from bisect import bisect_left
 from dataclasses import dataclass, fields, replace
 
@@ -82,7 +83,7 @@ class Plan:
         if not self.problem.serves(scene):
             return True
         scene, n = fill_defaults(scene, self.problem), self.problem.n
-        theirs = Clock.of(scene, n), scene.start, scene.seed, *segments_of(scene, n)
+        theirs = Clock.of(scene, n), scene.start or self.start, scene.seed, *segments_of(scene, n)
         return theirs != self.training[1:] or scene.ring != self.scene.ring
 
     def takeaway_holds(self, written_for: Scene) -> bool:
@@ -112,9 +113,11 @@ def make_plan(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) -> P
             strict=True,
         )
     )
-    assert scene.start is not None
+    start = scene.start or tuple(problem.objective.default_start().tolist())
+    if len(start) != problem.objective.size:
+        raise SettingError("start", f"can be set only for two weights, and this model has {problem.objective.size:,}")
     assert scene.selected is not None
-    return Plan(scene, problem, clock, scene.start, runs, scene.selected - 1)
+    return Plan(scene, problem, clock, start, runs, scene.selected - 1)
 
 
 def longest_clock(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) -> float:
@@ -130,7 +133,6 @@ def longest_clock(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) 
 
 
 def fill_defaults(scene: Scene, problem: Problem) -> Scene:
-    model = problem.objective.model
     n = problem.n
     defaults: dict[str, object] = {
         "batch_size": default_batch_sizes(n),
@@ -139,7 +141,7 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
         "start": default_start(problem),
     }
     if scene.clock == "steps":
-        defaults["steps"] = model.defaults.steps
+        defaults["steps"] = defaults_of(problem.settings).steps
     missing = {
         name: value for name, value in (defaults | problem.settings).items() if getattr(scene, name) is None
     }

@@ -19,10 +19,12 @@ class Plane:
     origin: Floats
     directions: Floats
     """Two rows of length 1, at right angles."""
+    share_held: float | None = None
+    """For a slice: how much of the paths' movement lies in it, as a share of their variance."""
 
     @classmethod
-    def of_two_weights(cls, objective: Objective) -> "Plane":
-        return cls(objective, np.zeros(2), np.eye(2))
+    def of_first_weights(cls, objective: Objective) -> "Plane":
+        return cls(objective, objective.default_start(), np.eye(2, objective.size))
 
     def project(self, theta: Weights) -> Floats:
         """The nearest points of the plane, for θ along the last axis."""

@@ -14,14 +14,17 @@ from sgdviz.race.track import Track as Track
 class Race:
     plan: Plan
     tracks: tuple[Track, ...]
+    plane: Plane
+    held_back: bool = False
+    """Its plane is a first guess, so play has to wait for the next race."""
 
     @classmethod
     def empty(cls, plan: Plan) -> "Race":
-        return cls(plan, tuple(Track(plan, run) for run in range(len(plan.runs))))
+        return cls(plan, tuple(Track(plan, run) for run in range(len(plan.runs))), plan.problem.plane)
 
-    @property
-    def plane(self) -> Plane:
-        return self.plan.problem.plane
+    def path(self, run: int) -> Floats:
+        """The run's kept rows, as they are drawn."""
+        return self.tracks[run].on(self.plane).points
 
     @property
     def start(self) -> Point:
@@ -36,7 +39,8 @@ class Race:
         tracks = (
             done.pop(plan.training_of(index), None) or Track(plan, index) for index in range(len(plan.runs))
         )
-        return Race(plan, tuple(tracks))
+        plane = self.plane if plan.problem is self.plan.problem else plan.problem.plane
+        return Race(plan, tuple(tracks), plane, self.held_back and plane is self.plane)
 
     @property
     def unfinished(self) -> list[int]:

@@ -1,5 +1,7 @@
 """One run's recorded path."""
 
+import weakref
+from sgdviz.race.plane import Plane
 from bisect import bisect_right
 from dataclasses import replace
 
@@ -25,7 +27,8 @@ class Track:
     """
 
     def __init__(self, plan: Plan, run: int) -> None:
-        self._objective, self._plane = plan.problem.objective, plan.problem.plane
+        self._objective = plan.problem.objective
+        self._drawn: dict[Plane, DrawnPath] = {}
         self.planned = planned = plan.runs[run].updates
         size = len(plan.start)
         room = min(_MOST_ROWS, _MOST_NUMBERS // size)
@@ -60,17 +63,15 @@ class Track:
         """A row for each kept update."""
         return self._weights[: self.row_of(self.updates) + 1]
 
-    @property
-    def path(self) -> Floats:
-        """The same rows, as they are drawn."""
-        return self._plane.project(self.weights)
+    def on(self, plane: Plane) -> "DrawnPath":
+        """The same object for as long as the plane stays, so that what is drawn of it can be kept."""
+        if plane not in self._drawn:
+            self._drawn = dict(list(self._drawn.items())[-1:]) | {plane: DrawnPath(self, plane)}
+        return self._drawn[plane]
 
     @property
     def complete(self) -> bool:
         return self.updates == self.planned or self.diverged_at is not None
-
-    def point(self, update: int) -> Point:
-        return self._plane.point(self.at(update)[0])
 
     def at(self, update: int) -> tuple[Floats, float]:
         """The weights and the path's length after any update. One that is not kept is made again."""
@@ -126,3 +127,23 @@ class Track:
             checkpoint = replace(self._checkpoints[earlier][0], state=state)
             state = checkpoint.resume(self._objective, self._replay, self._last_update_of(earlier))[1]
         return state
+
+
+class DrawnPath:
+    """A track's kept rows as points of a plane."""
+
+    def __init__(self, track: Track, plane: Plane) -> None:
+        # The track holds this object, and a cycle would keep its rows until the next garbage collection.
+        self._track = weakref.ref(track)
+        self._plane = plane
+        self._points = np.empty((0, 2))
+
+    @property
+    def points(self) -> Floats:
+        if (track := self._track()) is not None:
+            known, weights = len(self._points), track.weights
+            if weights.shape[1] == 2:
+                self._points = weights
+            elif known < len(weights):
+                self._points = np.concatenate([self._points, self._plane.project(weights[known:])])
+        return self._points

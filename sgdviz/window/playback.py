@@ -1,5 +1,6 @@
 """The playhead. Playing, stepping and scrubbing move only this."""
 
+from dataclasses import replace
 import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -19,6 +20,7 @@ class Playback(QObject):
     def __init__(self, race: Race, parent: QObject) -> None:
         super().__init__(parent)
         self.race = race
+        self._at_next_rest: Race | None = None
         self.speed = 1.0
         self._wanted = 0.0
         self._goal = 0.0
@@ -33,11 +35,15 @@ class Playback(QObject):
     @property
     def position(self) -> float:
         """On the race's clock, and never past what has been computed."""
-        return self.race.plan.clock.stop_at(min(self._wanted, self.race.computed))
+        return self.race.plan.clock.stop_at(min(self._wanted, self._reach))
 
     @property
     def share(self) -> float:
-        return self.race.plan.timeline.share(min(self._wanted, self.race.computed))
+        return self.race.plan.timeline.share(min(self._wanted, self._reach))
+
+    @property
+    def _reach(self) -> float:
+        return 0 if self.race.held_back else self.race.computed
 
     @property
     def at_end(self) -> bool:
@@ -46,6 +52,11 @@ class Playback(QObject):
     def follow(self, race: Race) -> None:
         """Keep the place in a changed race. One that stood at its end stays at its end."""
         before, after = self.race.plan, race.plan
+        self._at_next_rest = None
+        # The landscape stays still in play, so a better slice of it has to wait.
+        new_slice = race.plane is not self.race.plane and after.problem is before.problem
+        if new_slice and self.playing and not self.race.held_back:
+            race, self._at_next_rest = replace(race, plane=self.race.plane), race
         if self.at_end:
             self._wanted = after.clock.length
         elif before.clock.name != after.clock.name:
@@ -57,7 +68,7 @@ class Playback(QObject):
         self.moved.emit()
 
     def begin(self, race: Race) -> None:
-        self.race, self._wanted = race, 0.0
+        self.race, self._wanted, self._at_next_rest = race, 0.0, None
         self._timer.stop()
 
     def play(self) -> None:
@@ -86,7 +97,7 @@ class Playback(QObject):
             self.play()
 
     def seek(self, position: float) -> None:
-        self._timer.stop()
+        self._stop()
         self._wanted = min(position, self.race.plan.clock.length)
         self.moved.emit()
 
@@ -106,13 +117,17 @@ class Playback(QObject):
     def shift_speed(self, notches: int) -> None:
         self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)])
 
+    def _stop(self) -> None:
+        self._timer.stop()
+        self.race, self._at_next_rest = self._at_next_rest or self.race, None
+
     @Slot()
     def _on_tick(self) -> None:
         """By the wall clock, so a slow screen skips frames and the race still takes its time."""
         timeline, now = self.race.plan.timeline, time.perf_counter()
         share = timeline.share(self._wanted) + (now - self._ticked) * self.speed / RACE_SECONDS
         self._ticked = now
-        self._wanted = min(timeline.position(share), self._goal, max(self.race.computed, self._wanted))
+        self._wanted = min(timeline.position(share), self._goal, max(self._reach, self._wanted))
         if self._wanted >= self._goal:
-            self._timer.stop()
+            self._stop()
         self.moved.emit()

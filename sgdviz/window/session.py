@@ -1,5 +1,8 @@
 """The scene on screen: turns each new scene into a race, and remembers the earlier ones."""
 
+from dataclasses import replace
+from sgdviz.race.plane import Plane
+from sgdviz.race.slicing import plane_of_paths
 import time
 from collections.abc import Callable, Iterator
 
@@ -9,7 +12,8 @@ from sgdviz.generators import then_result
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, make_plan
-from sgdviz.race.problem import Problem, load_problem
+from sgdviz.race.problem import Problem
+from sgdviz.race.loading import load_problem
 from sgdviz.race.race import Race
 from sgdviz.race.stream import RunChunk, race_chunks
 from sgdviz.window.history import History
@@ -19,6 +23,7 @@ from sgdviz.window.worker import Worker
 _BUNDLE_SECONDS = 0.008
 _QUIET_SECONDS = 0.3
 _LONG_SECONDS = 10
+_LONGEST_WAIT_SECONDS = 4
 
 Edit = Callable[[Plan], Scene]
 
@@ -51,6 +56,7 @@ class Session(QObject):
         self._deferred: list[Edit] = []
         self._history = History()
         self._began = 0.0
+        self._plane_stage = ""
 
     @property
     def wanted(self) -> Scene:
@@ -114,6 +120,7 @@ class Session(QObject):
             self.dragging, self._recorded_drag = dragging, False
             if not dragging:
                 self.raced.emit(False)
+                self._follow_with_plane()
 
     def undo_or_redo(self, back: bool) -> None:
         if state := self._history.step((self.wanted, self._opening or self.original), back):
@@ -156,7 +163,7 @@ class Session(QObject):
             self.planned.emit()
         else:
             shown = self.race is self._incoming
-            self._incoming = Race(plan, self._incoming.tracks)
+            self._incoming = replace(self._incoming, plan=plan)
             self.planned.emit()
             if shown:
                 self._publish()
@@ -175,6 +182,10 @@ class Session(QObject):
 
     def _train(self, plan: Plan) -> None:
         self._incoming, self._began = self._incoming.changed_to(plan), time.monotonic()
+        self._worker.cancel("plane")
+        self._plane_stage = ""
+        if not plan.problem.two_weights and self._incoming.plane.share_held is None:
+            self._incoming = replace(self._incoming, held_back=True)
         self._worker.submit("race", bundled(race_chunks(plan, self._incoming.unfinished)), self._on_chunks)
 
     def _on_chunks(self, bundle: list[RunChunk]) -> None:
@@ -182,9 +193,31 @@ class Session(QObject):
         for part in bundle:
             race.record(part)
         self._publish()
+        self._follow_with_plane()
         self.progressed.emit("" if race.complete else self._progress(race))
 
+    def _follow_with_plane(self) -> None:
+        """A slice is chosen early for a first picture, again if the wait grows long, and last at the end."""
+        race, waited = self._incoming, time.monotonic() - self._began
+        if race.plan.problem.two_weights or self.dragging:
+            return
+        if race.complete:
+            stage = "final"
+        elif race.held_back and race.computed:
+            stage = "playable" if waited > _LONGEST_WAIT_SECONDS else "first"
+        else:
+            return
+        if stage != self._plane_stage:
+            self._plane_stage = stage
+            self._worker.submit("plane", then_result(plane_of_paths(race)), self._on_plane)
+
+    def _on_plane(self, plane: Plane) -> None:
+        self._incoming = replace(self._incoming, plane=plane, held_back=self._plane_stage == "first")
+        self._publish()
+
     def _publish(self) -> None:
+        if self._incoming.held_back and self._incoming.plane.share_held is None:
+            return
         self.race, fresh, self._fresh = self._incoming, self._fresh, False
         if fresh:
             self.opened.emit()

@@ -10,7 +10,7 @@ from sgdviz.drawing.text import font
 from sgdviz.drawing.theme import TEXT, Look
 from sgdviz.lessons.scene import MAX_RUNS, SETTINGS, Scene
 from sgdviz.race import edits
-from sgdviz.race.problem import DATA_SETTINGS
+from sgdviz.race.data_settings import DATA_SETTINGS
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.editors import Chooser, Editor
 from sgdviz.window.session import Session

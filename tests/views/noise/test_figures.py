@@ -3,7 +3,7 @@ import pytest
 
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.problem import load_problem
+from sgdviz.race.loading import load_problem
 from sgdviz.views.noise.figures import ARROWS, DRAWS, SIZES, GradientPoint, fan_job, spreads_job
 
 POINT = (1.5, 3.0)
