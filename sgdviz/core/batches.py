@@ -38,6 +38,11 @@ class Draw:
     generator: type[np.random.BitGenerator]
     state: Mapping[str, Any]
 
+    def rng(self) -> np.random.Generator:
+        generator = self.generator()
+        generator.state = self.state
+        return np.random.Generator(generator)
+
 
 @dataclass(frozen=True)
 class Batches:
@@ -67,13 +72,16 @@ def _place(segment: Segment, updates: int) -> int:
 
 
 def draw_batches(
-    segments: Segments, rng: np.random.Generator, most_updates: Callable[[Segment], int]
+    segments: Segments, rng: np.random.Generator, most_updates: Callable[[Segment], int], done: int = 0
 ) -> Iterator[Batches]:
-    """A run's batches, a few updates at a time. Where the cuts fall does not depend on what comes later."""
+    """A run's batches, a few updates at a time. Where the cuts fall does not depend on what comes later.
+
+    With `done` updates behind it, `rng` must stand as it did before a draw that began there.
+    """
     last_place = max((_place(each, each.last) for each in segments if not each.full_batch), default=0)
     draw, order = None, np.empty(0, dtype=np.int64)
     for segment in segments:
-        n, sampling, done, at_most = segment.n, segment.method.sampling, segment.after, most_updates(segment)
+        n, sampling, at_most = segment.n, segment.method.sampling, most_updates(segment)
         while done < segment.last:
             count = min(at_most, segment.last - done)
             if segment.full_batch:
@@ -104,10 +112,7 @@ class BatchReplay:
     def order(self, segment: Segment, draw: Draw) -> Ints:
         last = self._last
         if last is None or last[0] is not draw:
-            generator = draw.generator()
-            generator.state = draw.state
-            rng = np.random.Generator(generator)
-            order = _draw_order(segment.n, segment.method.sampling, rng, draw.end - draw.begin)
+            order = _draw_order(segment.n, segment.method.sampling, draw.rng(), draw.end - draw.begin)
             order.flags.writeable = False
             self._last = last = draw, order
         return last[1]

@@ -135,6 +135,16 @@ class Segments:
             read[later] = segment.records_after(updates[later])
         return read
 
+    def updates_shared(self, other: "Segments") -> int:
+        """How many of their first updates are the same in both."""
+        shared = 0
+        for ours, theirs in zip(self.parts, other.parts, strict=False):
+            schedule = theirs.schedule if ours.method.schedule == "constant" else ours.schedule
+            if replace(ours, last=theirs.last, schedule=schedule) != theirs:
+                break
+            shared = min(ours.last, theirs.last)
+        return shared
+
     def learning_rate(self, update: int) -> float:
         segment = self.at(update)
         return float(segment.method.lr * segment.share_of_lr(update))

@@ -30,6 +30,12 @@ class Checkpoint:
     state: TrainingState
     draw: Draw | None
 
+    @property
+    def can_begin(self) -> bool:
+        """Whether training can go on from here with no knowledge of earlier random draws."""
+        drawn = self.segment.records_after(self.first - 1) - self.segment.read_whole
+        return bool(drawn == self.draw.begin if self.draw else self.segment.read_before == self.segment.read_whole)
+
     def resume(self, objective: Objective, replay: BatchReplay, last: int) -> tuple[Floats, TrainingState]:
         """θ after each update up to number `last`, and the state that they leave."""
         batches = replay.batches(self.segment, self.draw, self.first, last + 1 - self.first)
@@ -49,11 +55,17 @@ class Chunk:
         return self.checkpoint.first
 
 
-def train_chunks(objective: Objective, segments: Segments, start: Weights, seed: Any) -> Iterator[Chunk]:
-    """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges."""
+def train_chunks(objective: Objective, segments: Segments, start: Weights, seed: Any, resume: Checkpoint | None = None) -> Iterator[Chunk]:
+    """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges.
+
+    It can `resume` at a checkpoint that `can_begin`, of a run that was the same until there.
+    """
     theta = np.array(start, dtype=np.float64)
     state = first_state(segments.at(0).method, tuple(theta.tolist()) if objective.size == 2 else theta)
-    for batches in draw_batches(segments, np.random.default_rng(seed), partial(_chunk_updates, objective)):
+    rng, done = np.random.default_rng(seed), 0
+    if resume:
+        rng, done, state = resume.draw.rng() if resume.draw else rng, resume.first - 1, resume.state
+    for batches in draw_batches(segments, rng, partial(_chunk_updates, objective), done):
         checkpoint = Checkpoint(batches.segment, batches.first, state, batches.draw)
         points, state = _advance(objective, batches, state)
         survived = int(updates_survived(objective, start, points))

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson import Lesson, with_their_ghosts
 from sgdviz.lessons.lesson_reading import table_path
@@ -103,7 +101,7 @@ class SavedTables:
     def _carry(self, columns: Columns) -> dict[str, Any]:
         known = (*self._old, *self._used)
         if columns not in known:
-            columns = next((each for each in known if _same_table(each, columns)), columns)
+            columns = next((each for each in known if each.same_as(columns)), columns)
         if columns not in self._used:
             self._used.append(columns)
         return {"table": columns}
@@ -125,7 +123,7 @@ def _referred_files(lesson: Lesson) -> set[Path]:
     for scene in with_their_ghosts(source.scenes) if source else ():
         table = scene.table
         if source and isinstance(table, Columns) and table.path:
-            paths |= set() if any(_same_table(table, each) for each in source.tables) else {table.path}
+            paths |= set() if any(table.same_as(each) for each in source.tables) else {table.path}
     return set(map(_resolved, paths))
 
 
@@ -138,11 +136,6 @@ def _table_settings(scene: Scene) -> dict[str, Any]:
     return {name: getattr(scene, name) for name in ("table", *READING_SETTINGS)}
 
 
-def _same_table(one: Columns, other: Columns) -> bool:
-    about = [(each.name, each.x_name, each.y_name, each.classes, each.first_date) for each in (one, other)]
-    return about[0] == about[1] and np.array_equal(one.x, other.x) and np.array_equal(one.y, other.y)
-
-
 def _file_still_holds(columns: Columns) -> bool:
     """Whether a reference would bring back these very columns. An unchanged file is read only once."""
     assert columns.path is not None
@@ -151,7 +144,7 @@ def _file_still_holds(columns: Columns) -> bool:
         stamp = status.st_mtime_ns, status.st_size
         if columns not in _compared_with_file or _compared_with_file[columns][0] != stamp:
             again = finish(read_table(Scene(table=columns.path).changed(**columns.reading_settings)))
-            _compared_with_file[columns] = stamp, _same_table(again, columns)
+            _compared_with_file[columns] = stamp, again.same_as(columns)
     except (OSError, ValueError):
         return False
     return _compared_with_file[columns][1]

@@ -49,9 +49,7 @@ def _build(columns: Columns | None, settings: dict[str, Any]) -> Problem:
         x, y = _generate(model, settings)
     else:
         x = columns.inputs
-        y, classes = columns.labels() if model.classifies else (columns.y, columns.classes)
-    if classes and len(classes) > 2 and not model.classifies:
-        raise SettingError("model", f"must be logistic for a y of {len(classes)} labels")
+        y, classes = columns.targets(model.classifies)
     inputs, trained, held = x.reshape(len(x), -1), None, None
     if settings["holdout"]:
         trained, held = held_out_split(len(y), settings["holdout"], settings["data_seed"])

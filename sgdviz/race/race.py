@@ -1,5 +1,6 @@
 """A race as recorded so far. Moving the playhead only ever reads it."""
 
+from sgdviz.core.training import Checkpoint
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,19 +33,26 @@ class Race:
         return self.plane.point(self.plan.start)
 
     def changed_to(self, plan: Plan) -> "Race":
-        """An empty race but for the finished runs that the two plans share."""
+        """An empty race but for what the two plans share: finished runs, and the past before a change."""
         done: dict[object, Track | None] = {
             self.plan.training_of(run): track for run, track in enumerate(self.tracks) if track.complete
         }
         tracks = (
-            done.pop(plan.training_of(index), None) or Track(plan, index) for index in range(len(plan.runs))
+            done.pop(plan.training_of(index), None) or self._begun(plan, index) for index in range(len(plan.runs))
         )
         plane = self.plane if plan.problem is self.plan.problem else plan.problem.plane
         return Race(plan, tuple(tracks), plane, self.held_back and plane is self.plane)
 
+    def _begun(self, plan: Plan, run: int) -> Track:
+        track, old = Track(plan, run), self.plan
+        if run < len(old.runs) and old.training_of(run)[:-1] == plan.training_of(run)[:-1]:
+            track.take_over(self.tracks[run], old.runs[run].segments.updates_shared(plan.runs[run].segments))
+        return track
+
     @property
-    def unfinished(self) -> list[int]:
-        return [run for run, track in enumerate(self.tracks) if not track.complete]
+    def unfinished(self) -> dict[int, Checkpoint | None]:
+        """Each such run, and where its training is to begin."""
+        return {run: track.resume for run, track in enumerate(self.tracks) if not track.complete}
 
     def record(self, part: RunChunk) -> None:
         self.tracks[part.run].extend(part)

@@ -8,29 +8,28 @@ from sgdviz.race.captions import data_notes
 from sgdviz.race.names import changes_in_words
 from sgdviz.race.standings import Standing
 
-_HEADINGS = ("Run", "Batch", "Records read", "Updates", "Epochs", "w", "b", "Cost", "Path length")
-
 
 def as_text(standings: list[Standing]) -> str:
     plan = standings[0].plan
     problem = plan.problem
-    rows = [_HEADINGS] + [
-        (
-            each.run.name,
-            f"{each.run.method.batch_size:,}",
-            f"{each.records_read:,}",
-            *each.figures(problem.figure(each.cost(), 4)),
-        )
-        for each in standings
-    ]
+    shows_accuracy = problem.objective.classes is not None and not problem.two_weights
+    headings = ["Run", "Batch", "Records read", "Updates", "Epochs", *"wb" * problem.two_weights, "Cost"]
+    rows = [[*headings, "Path length", *["Accuracy"] * shows_accuracy, *["Held-out cost"] * bool(problem.held_out)]]
+    for each in standings:
+        figures = each.figures(problem.figure(each.cost(), 4))
+        if shows_accuracy:
+            figures.append(f"{each.accuracy():.1%}")
+        if (held_out := each.held_out_cost()) is not None:
+            figures.append(problem.figure(held_out, 4))
+        rows.append([each.run.name, f"{each.run.method.batch_size:,}", f"{each.records_read:,}", *figures])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
     lines.append("")
     if best := problem.best_fit:
-        w, b = best.weights
-        figure = problem.figure
-        lines.append(f"Best fit: w {figure(w, 3)}, b {figure(b, 3)}, cost {figure(best.cost, 4)}.")
-    if problem.scaling:
+        names = "wb" * problem.two_weights
+        weights = "".join(f"{name} {problem.figure(each, 3)}, " for name, each in zip(names, best.weights, strict=False))
+        lines.append(f"Best fit: {weights}cost {problem.figure(best.cost, 4)}.")
+    if problem.scaling and problem.two_weights:
         lines.append(f"{problem.x_name} is standardised, and w and b above are in those units.")
     lines += data_notes(problem)
     if problem.columns and (code := problem.columns.likely_missing) is not None:
@@ -54,12 +53,10 @@ def as_text(standings: list[Standing]) -> str:
 def as_json(standings: list[Standing]) -> str:
     problem = standings[0].plan.problem
 
-    def fit(theta: Weights, cost: float) -> dict[str, float | None]:
-        values = (*problem.in_file_units(theta), cost)
-        return {
-            name: value if math.isfinite(value) else None
-            for name, value in zip(("w", "b", "cost"), values, strict=True)
-        }
+    def fit(theta: Weights, cost: float) -> dict[str, object]:
+        weights = list(map(_finite, problem.in_file_units(theta)))
+        named = dict(zip("wb", weights, strict=True)) if problem.two_weights else {}
+        return {**named, "weights": weights, "cost": _finite(cost)}
 
     best = problem.best_fit
     runs = [
@@ -69,6 +66,8 @@ def as_json(standings: list[Standing]) -> str:
             "updates": each.update,
             "records_read": each.records_read,
             **fit(each.weights, each.cost()),
+            **({} if (accuracy := each.accuracy()) is None else {"accuracy": accuracy}),
+            **({} if (held_out := each.held_out_cost()) is None else {"holdout_cost": _finite(held_out)}),
             "path_length": each.path_length,
             "diverged_at": each.diverged_at,
         }
@@ -78,3 +77,7 @@ def as_json(standings: list[Standing]) -> str:
     return json.dumps(
         {"records": problem.n, "skipped": problem.skipped, "optimum": optimum, "runs": runs}, allow_nan=False
     )
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None

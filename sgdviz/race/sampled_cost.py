@@ -25,7 +25,7 @@ def corrected(
 def sampled_costs(problem: Problem, sample: Objective, weights: Floats) -> Floats:
     """At each row of weights."""
     best = problem.best_fit
-    near = sample.model.convex or (best and np.abs(weights[:, 0] - best.weights[0]) * problem.x_size < 0.5)
+    near = sample.convex or (best and np.abs(weights[:, 0] - best.weights[0]) * problem.x_size < 0.5)
     return corrected(sample.cost(weights), weights, sample, problem.objective, near)
 
 

@@ -45,11 +45,20 @@ class Standing:
         """May take a pass over the data."""
         return float(self.plan.problem.objective.cost(self.weights))
 
+    def held_out_cost(self) -> float | None:
+        held_out = self.plan.problem.held_out
+        return float(held_out.cost(self.weights)) if held_out else None
+
+    def accuracy(self) -> float | None:
+        """On the records that are trained on. It takes a pass over them."""
+        return self.plan.problem.objective.accuracy(self.weights)
+
     def figures(self, cost: str) -> list[str]:
-        """Update, epoch, w, b, cost and path length, as the scoreboard writes them."""
-        (w, b), figure = self.weights, self.plan.problem.figure
+        """Update, epoch, w and b if there are only those, cost and path length, as the scoreboard writes them."""
+        problem = self.plan.problem
+        weights = [problem.figure(weight, 3) for weight in self.weights] if problem.two_weights else []
         epoch = f"{self.epoch:,.{2 if self.epoch < 10_000 else 0}f}"
-        return [f"{self.update:,}", epoch, figure(w, 3), figure(b, 3), cost, figure(self.path_length, 2)]
+        return [f"{self.update:,}", epoch, *weights, cost, problem.figure(self.path_length, 2)]
 
     def batch_filled(self, position: float) -> float:
         """The share of its next update's price that has gone by at this position."""

@@ -1,12 +1,12 @@
 """A race as it is computed: chunks of its runs, which advance together on the clock."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from sgdviz.core.data import Floats, Weights
-from sgdviz.core.training import Chunk, train_chunks
+from sgdviz.core.training import Checkpoint, Chunk, train_chunks
 from sgdviz.race.plan import Plan
 
 
@@ -23,11 +23,10 @@ class RunChunk:
         return self.chunk.first + len(self.chunk.points) - 1
 
 
-def race_chunks(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[RunChunk]:
-    """Of these runs, or of all. It always advances the one that is furthest behind."""
-    trainers = {
-        index: chunks_of_run(plan, index) for index in (range(len(plan.runs)) if runs is None else runs)
-    }
+def race_chunks(plan: Plan, runs: Mapping[int, Checkpoint | None] | None = None) -> Iterator[RunChunk]:
+    """Of these runs, each from its checkpoint, or of all. It always advances the one that is furthest behind."""
+    runs = dict.fromkeys(range(len(plan.runs))) if runs is None else runs
+    trainers = {index: chunks_of_run(plan, index, resume) for index, resume in runs.items()}
     reached = dict.fromkeys(trainers, 0.0)
     while reached:
         index = min(reached, key=reached.__getitem__)
@@ -39,9 +38,9 @@ def race_chunks(plan: Plan, runs: Iterable[int] | None = None) -> Iterator[RunCh
             yield part
 
 
-def chunks_of_run(plan: Plan, index: int) -> Iterator[RunChunk]:
-    before = np.array(plan.start)
-    for chunk in train_chunks(plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed):
+def chunks_of_run(plan: Plan, index: int, resume: Checkpoint | None = None) -> Iterator[RunChunk]:
+    before = np.array(resume.state[0] if resume else plan.start)
+    for chunk in train_chunks(plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed, resume):
         yield RunChunk(index, chunk, step_lengths(before, chunk.points))
         if len(chunk.points):
             before = chunk.points[-1]

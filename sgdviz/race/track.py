@@ -45,6 +45,8 @@ class Track:
         self._replay = BatchReplay()
         self._remade: tuple[int, Floats, Floats] = 0, self._weights[:0], self._lengths[:0]
         self.updates = 0
+        self.resume: Checkpoint | None = None
+        """Where training is to go on, if the first updates were taken over."""
         self.diverged_at: int | None = None
 
     def row_of(self, update: int) -> int:
@@ -94,6 +96,21 @@ class Track:
         index = self._index_of(update)
         checkpoint = self._checkpoints[index][0]
         return replace(checkpoint, state=self._state_at(index)) if with_state else checkpoint
+
+    def take_over(self, other: "Track", updates: int) -> None:
+        """Copy most of the first updates from a track that shares them, so that a long past is kept."""
+        updates = min(updates, other.updates)
+        same_rows = updates <= min(self._head, other._head) or (self._head, self.stride) == (other._head, other.stride)
+        usable = (index for index in reversed(other._with_state) if other._checkpoints[index][0].first <= updates)
+        index = next((index for index in usable if other._checkpoints[index][0].can_begin), 0)
+        if not (same_rows and index):
+            return
+        self.resume, length = other._checkpoints[index]
+        self.updates, self._last = self.resume.first - 1, (np.array(self.resume.state[0]), length)
+        rows = slice(self.row_of(self.updates) + 1)
+        self._weights[rows], self._lengths[rows] = other._weights[rows], other._lengths[rows]
+        self._checkpoints = other._checkpoints[:index]
+        self._with_state = [each for each in other._with_state if each < index]
 
     def extend(self, part: RunChunk) -> None:
         chunk, checkpoint = part.chunk, part.chunk.checkpoint

@@ -13,7 +13,7 @@ from sgdviz.core.data import MAX_CLASSES
 from sgdviz.user_text import isolated
 
 Floats = NDArray[np.float64]
-ClassNames = tuple[Any, ...]
+ClassNames = tuple[str, ...]
 
 MOST_INPUTS = 1000
 # Leaves room to square a value and add up the squares of every row.

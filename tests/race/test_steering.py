@@ -1,3 +1,4 @@
+from sgdviz.race.stream import race_chunks
 import numpy as np
 import pytest
 
@@ -112,3 +113,17 @@ def test_any_update_of_a_run_too_long_to_keep_is_made_again_exactly(monkeypatch,
     assert plain.cost("line", *path[-1], data.x, data.y) == pytest.approx(
         Moment(race, 60_001).selected.cost()
     )
+
+
+@pytest.mark.parametrize("sampling", ["shuffle", "replace"])
+@pytest.mark.parametrize("optimizer", ["momentum", "adam"])
+def test_a_long_past_is_taken_over_and_the_run_goes_on_as_a_fresh_one_would(optimizer, sampling):
+    old = run_race(Scene(steps=180_000, lr=0.01, optimizer=optimizer, sampling=sampling))
+    scene = steering.with_change(old.plan, 170_001, "lr", 0.002)
+    race = old.changed_to(make_plan(scene, old.plan.problem))
+    assert 80_000 < race.computed <= 170_001
+    for chunk in race_chunks(race.plan, race.unfinished):
+        race.record(chunk)
+    for ours, fresh in zip(race.tracks, run_race(scene).tracks, strict=True):
+        np.testing.assert_array_equal(ours.weights, fresh.weights)
+        assert ours.at(180_000)[1] == fresh.at(180_000)[1]
