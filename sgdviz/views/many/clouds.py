@@ -1,13 +1,13 @@
 """The clouds of seeds and the target ring, on the landscape."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from sgdviz.core.data import Floats, Point
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
-from sgdviz.drawing.shapes import MARKER_REACH, draw_markers, pen
+from sgdviz.drawing.shapes import MARKER_REACH, draw_markers, draw_segments, polygon
 from sgdviz.drawing.theme import Theme
 
 _RADIUS = 4.8
@@ -15,6 +15,8 @@ _REACH = _RADIUS * MARKER_REACH + 1
 _CELL = 3
 """Of seeds within one square of this size, one is drawn: the rest would be hidden behind it."""
 _RING_WIDTH = 3.5
+_TURNS = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _SMALL_RING = 220
 """Names keep out of a ring up to this wide, where they would hide the seeds that count."""
 
@@ -36,15 +38,13 @@ def cloud_marks(theme: Theme, frame: Frame, style: int, points: Floats) -> list[
 
 
 def ring_marks(theme: Theme, frame: Frame, centre: Point, across: float, up: float) -> list[Mark]:
-    w, b = centre
-    box = QRectF(frame.at((w - across, b + up)), frame.at((w + across, b - up)))
+    segments = frame.line(centre + _CIRCLE * (across, up))
+    box = polygon(segments.reshape(-1, 2)).boundingRect()
     covered = box.adjusted(-_RING_WIDTH, -_RING_WIDTH, _RING_WIDTH, _RING_WIDTH) & frame.box
-    if covered.isEmpty():
+    if covered.isEmpty() or not len(segments):
         return []
 
     def paint(painter: QPainter) -> None:
-        painter.setPen(pen(theme.accent, _RING_WIDTH))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(box)
+        draw_segments(painter, segments, theme.accent, _RING_WIDTH)
 
-    return [Mark(("ring", box.getRect(), theme.name), covered, paint, box.width() < _SMALL_RING)]
+    return [Mark(("ring", segments.tobytes(), theme.name), covered, paint, box.width() < _SMALL_RING)]

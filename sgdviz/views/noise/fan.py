@@ -23,7 +23,7 @@ def fan_marks(theme: Theme, frame: Frame, point: Point, style: int, fan: Fan, st
     Names give way only to a fan that is still: they would leap about to avoid a moving one.
     """
     tail = frame.at(point)
-    steps = _downhill(frame, np.vstack([fan.full, fan.batches]))
+    steps = _downhill(frame, point, np.vstack([fan.full, fan.batches]))
     if steps is None or not frame.box.contains(tail):
         return []
     tips = np.array([tail.x(), tail.y()]) + steps
@@ -58,13 +58,12 @@ def draw_full_arrow(painter: QPainter, theme: Theme, tail: QPointF, tip: QPointF
     draw_arrow(painter, tail, tip, theme.accent, _FULL_WIDTH)
 
 
-def _downhill(frame: Frame, gradients: Floats) -> Floats | None:
+def _downhill(frame: Frame, point: Point, gradients: Floats) -> Floats | None:
     """Each gradient's arrow in design units; None on ground that is flat, or too steep to compute."""
     box, steepest = frame.box, np.abs(gradients).max()
     if not 0 < steepest < np.inf:
         return None
-    per_unit = (-box.width() / (frame.x.high - frame.x.low), box.height() / (frame.y.high - frame.y.low))
-    steps = gradients / steepest * per_unit
+    steps = frame.steps(point, -gradients / steepest)
     lengths = np.sort(np.hypot(*steps.T))
     # The longest few may stick out, so that one outlier does not shrink all the others to nothing.
     usual = max(lengths[int(0.9 * len(lengths))], lengths[-1] / 1.5)
