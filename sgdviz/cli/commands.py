@@ -13,7 +13,6 @@ from sgdviz.lessons.lesson_file import USUAL_LESSON, built_in_lesson, read_lesso
 from sgdviz.lessons.scene import MAX_STREAMED_STEPS, Scene, SettingError
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import make_plan
-from sgdviz.race.loading import load_problem
 from sgdviz.signals import on_ending_signal
 
 NO_TERMINAL = "SGDVIZ_NO_TERMINAL"

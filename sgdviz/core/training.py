@@ -34,7 +34,9 @@ class Checkpoint:
     def can_begin(self) -> bool:
         """Whether training can go on from here with no knowledge of earlier random draws."""
         drawn = self.segment.records_after(self.first - 1) - self.segment.read_whole
-        return bool(drawn == self.draw.begin if self.draw else self.segment.read_before == self.segment.read_whole)
+        return bool(
+            drawn == self.draw.begin if self.draw else self.segment.read_before == self.segment.read_whole
+        )
 
     def resume(self, objective: Objective, replay: BatchReplay, last: int) -> tuple[Floats, TrainingState]:
         """θ after each update up to number `last`, and the state that they leave."""
@@ -55,7 +57,9 @@ class Chunk:
         return self.checkpoint.first
 
 
-def train_chunks(objective: Objective, segments: Segments, start: Weights, seed: Any, resume: Checkpoint | None = None) -> Iterator[Chunk]:
+def train_chunks(
+    objective: Objective, segments: Segments, start: Weights, seed: Any, resume: Checkpoint | None = None
+) -> Iterator[Chunk]:
     """A run in chunks of a few milliseconds each. It ends early with the chunk in which it diverges.
 
     It can `resume` at a checkpoint that `can_begin`, of a run that was the same until there.

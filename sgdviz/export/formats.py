@@ -15,6 +15,7 @@ from sgdviz.lessons.presses import Press, presses_of
 from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.loading import load_problem
+from sgdviz.race.plan import Plan, make_plan
 from sgdviz.signals import signals_held
 from sgdviz.tables.columns import quoted
 

@@ -1,15 +1,15 @@
 """What every export shares: its error, its progress, and the race that it shows."""
 
-from dataclasses import replace
-from sgdviz.race.slicing import plane_of_paths
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import TypeVar
 
 from sgdviz.generators import map_progress
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan
 from sgdviz.race.race import Race
+from sgdviz.race.slicing import plane_of_paths
 from sgdviz.race.stream import race_chunks
 
 T = TypeVar("T")

@@ -1,11 +1,11 @@
 """The settings that a scene leaves to its model and data. None of them assumes numbers of unit size."""
 
-from sgdviz.race.data_settings import defaults_of
 import math
 
 from sgdviz.core.data import Point
 from sgdviz.core.optimizers import OPTIMIZERS, Optimizer
 from sgdviz.lessons.setting_types import ALL, BatchSize
+from sgdviz.race.data_settings import defaults_of
 from sgdviz.race.numbers import round_down
 from sgdviz.race.problem import Problem
 
@@ -23,7 +23,9 @@ def default_start(problem: Problem) -> Point | None:
     model = problem.objective.model
     if not problem.two_weights:
         return None
-    return model.table_start(bool(problem.scaling), problem.y_size) if problem.columns else model.defaults.start
+    return (
+        model.table_start(bool(problem.scaling), problem.y_size) if problem.columns else model.defaults.start
+    )
 
 
 def default_lr(problem: Problem, optimizer: str) -> float:

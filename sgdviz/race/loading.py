@@ -22,7 +22,18 @@ from sgdviz.tables.columns import Columns
 _MOST_NUMBERS_IN_ONE_TURN = 200_000
 # For each of these two, the settings that it leaves no room for.
 _EXCLUDES = {
-    "cost": ("table", "model", "hidden", "pattern", "scale", "holdout", "true", "x_range", "outliers", "sorted"),
+    "cost": (
+        "table",
+        "model",
+        "hidden",
+        "pattern",
+        "scale",
+        "holdout",
+        "true",
+        "x_range",
+        "outliers",
+        "sorted",
+    ),
     "pattern": ("table", "true", "x_range"),
 }
 
@@ -31,7 +42,9 @@ def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     """Yields its progress. Raises ValueError, naming the cause, for data that cannot be used."""
     for name, others in _EXCLUDES.items():
         if getattr(scene, name) and (other := next((each for each in others if getattr(scene, each)), None)):
-            raise SettingError(name, f"cannot go with {'a table' if other == 'table' else SETTINGS[other].key}")
+            raise SettingError(
+                name, f"cannot go with {'a table' if other == 'table' else SETTINGS[other].key}"
+            )
     columns = scene.table
     if isinstance(columns, Path):
         columns = yield from read_table(scene)
@@ -80,7 +93,9 @@ def _generate(model: Model, settings: dict[str, Any]) -> tuple[Floats, Floats]:
     how = {"records": records, "seed": seed, "noise": settings["noise"], "outliers": outliers}
     if settings["pattern"]:
         return generate_pattern(settings["pattern"], sort=settings["sorted"], **how)
-    return generate(model.name, true=settings["true"], x_range=settings["x_range"], sort=settings["sorted"], **how)
+    return generate(
+        model.name, true=settings["true"], x_range=settings["x_range"], sort=settings["sorted"], **how
+    )
 
 
 def _standardised(inputs: Floats, trained: Any, centre: bool) -> tuple[Floats, tuple[Scaling, ...]]:
@@ -90,7 +105,9 @@ def _standardised(inputs: Floats, trained: Any, centre: bool) -> tuple[Floats, t
         known = column[trained]
         # Holding records out can leave one of several inputs constant.
         constant = inputs.shape[1] > 1 and known.min() == known.max()
-        values, scaling = (0 * known, Scaling(float(known[0]), 1.0)) if constant else standardise(known, centre=centre)
+        values, scaling = (
+            (0 * known, Scaling(float(known[0]), 1.0)) if constant else standardise(known, centre=centre)
+        )
         scaled[:, at] = values if len(values) == len(column) else (column - scaling.mean) / scaling.deviation
         scalings.append(scaling)
     return scaled, tuple(scalings)

@@ -1,6 +1,5 @@
 """A scene made definite for its data: every default filled in, and each run's method and length known."""
 
-from sgdviz.race.data_settings import defaults_of
 from bisect import bisect_left
 from dataclasses import dataclass, fields, replace
 
@@ -11,6 +10,7 @@ from sgdviz.core.training import estimate_seconds
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
+from sgdviz.race.data_settings import defaults_of
 from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring, default_start
 from sgdviz.race.limits import IN_WINDOW, WorkLimit
 from sgdviz.race.names import MINI_BATCH, families, names, styles
@@ -115,7 +115,9 @@ def make_plan(scene: Scene, problem: Problem, limit: WorkLimit = IN_WINDOW) -> P
     )
     start = scene.start or tuple(problem.objective.default_start().tolist())
     if len(start) != problem.objective.size:
-        raise SettingError("start", f"can be set only for two weights, and this model has {problem.objective.size:,}")
+        raise SettingError(
+            "start", f"can be set only for two weights, and this model has {problem.objective.size:,}"
+        )
     assert scene.selected is not None
     return Plan(scene, problem, clock, start, runs, scene.selected - 1)
 

@@ -58,7 +58,9 @@ class Problem:
     @cached_property
     def small_sample(self) -> Objective:
         """Few enough records to find a cost in every frame."""
-        return self.objective.sample(min(max(int(_SECONDS_IN_A_FRAME / self.objective.record_seconds), 50), 2_000))
+        return self.objective.sample(
+            min(max(int(_SECONDS_IN_A_FRAME / self.objective.record_seconds), 50), 2_000)
+        )
 
     @cached_property
     def plane(self) -> Plane:
@@ -161,5 +163,3 @@ class Problem:
         label = isolated(self.classes[1]) if self.classes else 1
         y = f"{self.y_name} = {label}" if model.classifies else self.y_name
         return model.equation(texts[0], texts[1], self.x_name, y)
-
-

@@ -1,10 +1,10 @@
 """A race as recorded so far. Moving the playhead only ever reads it."""
 
-from sgdviz.core.training import Checkpoint
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sgdviz.core.data import Point
+from sgdviz.core.training import Checkpoint
 from sgdviz.race.plan import Plan
 from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk
@@ -38,7 +38,8 @@ class Race:
             self.plan.training_of(run): track for run, track in enumerate(self.tracks) if track.complete
         }
         tracks = (
-            done.pop(plan.training_of(index), None) or self._begun(plan, index) for index in range(len(plan.runs))
+            done.pop(plan.training_of(index), None) or self._begun(plan, index)
+            for index in range(len(plan.runs))
         )
         plane = self.plane if plan.problem is self.plan.problem else plan.problem.plane
         return Race(plan, tuple(tracks), plane, self.held_back and plane is self.plane)

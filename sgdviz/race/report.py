@@ -14,7 +14,14 @@ def as_text(standings: list[Standing]) -> str:
     problem = plan.problem
     shows_accuracy = problem.objective.classes is not None and not problem.two_weights
     headings = ["Run", "Batch", "Records read", "Updates", "Epochs", *"wb" * problem.two_weights, "Cost"]
-    rows = [[*headings, "Path length", *["Accuracy"] * shows_accuracy, *["Held-out cost"] * bool(problem.held_out)]]
+    rows = [
+        [
+            *headings,
+            "Path length",
+            *["Accuracy"] * shows_accuracy,
+            *["Held-out cost"] * bool(problem.held_out),
+        ]
+    ]
     for each in standings:
         figures = each.figures(problem.figure(each.cost(), 4))
         if shows_accuracy:
@@ -27,7 +34,9 @@ def as_text(standings: list[Standing]) -> str:
     lines.append("")
     if best := problem.best_fit:
         names = "wb" * problem.two_weights
-        weights = "".join(f"{name} {problem.figure(each, 3)}, " for name, each in zip(names, best.weights, strict=False))
+        weights = "".join(
+            f"{name} {problem.figure(each, 3)}, " for name, each in zip(names, best.weights, strict=False)
+        )
         lines.append(f"Best fit: {weights}cost {problem.figure(best.cost, 4)}.")
     if problem.scaling and problem.two_weights:
         lines.append(f"{problem.x_name} is standardised, and w and b above are in those units.")

@@ -52,7 +52,9 @@ def _sample(race: Race) -> Floats:
     """Evenly over each run's updates, from the start on. A run that diverges counts only if all do."""
     tracks = [track for track in race.tracks if track.diverged_at is None] or race.tracks
     rows = (
-        track.weights[[track.row_of(update) for update in np.linspace(0, track.updates, _POINTS_OF_A_RUN).astype(int)]]
+        track.weights[
+            [track.row_of(update) for update in np.linspace(0, track.updates, _POINTS_OF_A_RUN).astype(int)]
+        ]
         for track in tracks
     )
     return np.concatenate(list(rows))

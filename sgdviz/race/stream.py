@@ -40,7 +40,9 @@ def race_chunks(plan: Plan, runs: Mapping[int, Checkpoint | None] | None = None)
 
 def chunks_of_run(plan: Plan, index: int, resume: Checkpoint | None = None) -> Iterator[RunChunk]:
     before = np.array(resume.state[0] if resume else plan.start)
-    for chunk in train_chunks(plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed, resume):
+    for chunk in train_chunks(
+        plan.problem.objective, plan.runs[index].segments, plan.start, plan.scene.seed, resume
+    ):
         yield RunChunk(index, chunk, step_lengths(before, chunk.points))
         if len(chunk.points):
             before = chunk.points[-1]

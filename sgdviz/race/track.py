@@ -1,17 +1,17 @@
 """One run's recorded path."""
 
 import weakref
-from sgdviz.race.plane import Plane
 from bisect import bisect_right
 from dataclasses import replace
 
 import numpy as np
 
 from sgdviz.core.batches import BatchReplay
-from sgdviz.core.data import Floats, Ints, Point
+from sgdviz.core.data import Floats, Ints
 from sgdviz.core.descent import TrainingState
 from sgdviz.core.training import Checkpoint
 from sgdviz.race.plan import Plan
+from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk, step_lengths
 
 _MOST_ROWS = 1_100_000
@@ -100,8 +100,13 @@ class Track:
     def take_over(self, other: "Track", updates: int) -> None:
         """Copy most of the first updates from a track that shares them, so that a long past is kept."""
         updates = min(updates, other.updates)
-        same_rows = updates <= min(self._head, other._head) or (self._head, self.stride) == (other._head, other.stride)
-        usable = (index for index in reversed(other._with_state) if other._checkpoints[index][0].first <= updates)
+        same_rows = updates <= min(self._head, other._head) or (self._head, self.stride) == (
+            other._head,
+            other.stride,
+        )
+        usable = (
+            index for index in reversed(other._with_state) if other._checkpoints[index][0].first <= updates
+        )
         index = next((index for index in usable if other._checkpoints[index][0].can_begin), 0)
         if not (same_rows and index):
             return

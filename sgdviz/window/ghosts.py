@@ -4,10 +4,10 @@ from PySide6.QtCore import QObject, Signal
 
 from sgdviz.generators import then_result
 from sgdviz.lessons.scene import SETTINGS, Scene
+from sgdviz.race.loading import load_problem
 from sgdviz.race.moment import Moment
 from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import Problem
-from sgdviz.race.loading import load_problem
 from sgdviz.race.race import Race
 from sgdviz.race.stream import RunChunk, race_chunks
 from sgdviz.window.session import bundled

@@ -1,7 +1,7 @@
 """The playhead. Playing, stepping and scrubbing move only this."""
 
-from dataclasses import replace
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 

@@ -1,20 +1,20 @@
 """The scene on screen: turns each new scene into a race, and remembers the earlier ones."""
 
-from dataclasses import replace
-from sgdviz.race.plane import Plane
-from sgdviz.race.slicing import plane_of_paths
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from sgdviz.generators import then_result
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, make_plan
+from sgdviz.race.plane import Plane
 from sgdviz.race.problem import Problem
-from sgdviz.race.loading import load_problem
 from sgdviz.race.race import Race
+from sgdviz.race.slicing import plane_of_paths
 from sgdviz.race.stream import RunChunk, race_chunks
 from sgdviz.window.history import History
 from sgdviz.window.shown_scene import TEACHING

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sgdviz.lessons.scene import SETTINGS, Scene
 from sgdviz.lessons.table_source import READING_SETTINGS
-from sgdviz.race.plan import make_plan
 from sgdviz.race.data_settings import DATA_SETTINGS
+from sgdviz.race.plan import make_plan
 from sgdviz.race.problem import Problem
 
 TEACHING = [name for name, setting in SETTINGS.items() if setting.group == "teaching"]

@@ -11,8 +11,8 @@ from sgdviz.export.formats import export, video_available
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.numbers import byte_size
 from sgdviz.race.loading import load_problem
+from sgdviz.race.numbers import byte_size
 from sgdviz.race.timeline import RACE_SECONDS
 from tests.benchmarks.timing import Figure, best_seconds, duration, speed_up, within
 

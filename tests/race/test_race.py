@@ -7,9 +7,9 @@ import sgdviz
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.race import captions, edits
+from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import byte_size, fixed, round_down, short
 from sgdviz.race.plan import make_plan
-from sgdviz.race.loading import load_problem
 from sgdviz.race.standings import final_standings, standings_at
 from sgdviz.race.timeline import Timeline
 from sgdviz.tables.columns import Columns

@@ -1,4 +1,3 @@
-from sgdviz.race.stream import race_chunks
 import numpy as np
 import pytest
 
@@ -10,6 +9,7 @@ from sgdviz.race import track as track_module
 from sgdviz.race.moment import Moment
 from sgdviz.race.plan import make_plan
 from sgdviz.race.standings import standings_at
+from sgdviz.race.stream import race_chunks
 from sgdviz.race.worked_update import UpdateOfRun
 from tests.core import plain
 from tests.race.races import run_race

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import built_in_lesson
-from sgdviz.race.plan import make_plan
 from sgdviz.race.loading import load_problem
+from sgdviz.race.plan import make_plan
 from sgdviz.window.launch import Launch
 from sgdviz.window.main_window import MainWindow
 

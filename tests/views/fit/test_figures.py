@@ -9,8 +9,8 @@ from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.segments import Segments
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.moment import Moment
 from sgdviz.race.loading import load_problem
+from sgdviz.race.moment import Moment
 from sgdviz.stage.landscape.momentum_arrows import paused_update
 from sgdviz.tables.columns import Columns
 from sgdviz.views.fit.figures.arithmetic import note_count, notes, sums

@@ -4,8 +4,8 @@ import pytest
 import sgdviz
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from sgdviz.race.plan import make_plan
 from sgdviz.race.loading import load_problem
+from sgdviz.race.plan import make_plan
 from sgdviz.views.map.figures.final_costs import batch_sizes, learning_rates, map_job, map_trial
 
 
