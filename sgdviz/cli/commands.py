@@ -10,7 +10,9 @@ from sgdviz.cli.arguments import COMMANDS, parse
 from sgdviz.cli.progress import with_progress
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import USUAL_LESSON, built_in_lesson, read_lesson
-from sgdviz.lessons.scene import MAX_STREAMED_STEPS, Scene, SettingError
+from sgdviz.lessons.scene import Scene, SettingError
+from sgdviz.race.limits import IN_TABLE
+from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import make_plan
 from sgdviz.signals import on_ending_signal

@@ -12,8 +12,8 @@ from sgdviz.files import one_line, replacing
 from sgdviz.lessons.lesson import Lesson, table_files
 from sgdviz.lessons.lesson_file import write_draft
 from sgdviz.lessons.presses import Press, presses_of
-from sgdviz.lessons.scene import MAX_RECORDED_STEPS, MAX_STREAMED_STEPS, Scene
-from sgdviz.race.plan import Plan, make_plan
+from sgdviz.lessons.scene import Scene
+from sgdviz.race.limits import IN_CSV, IN_TABLE
 from sgdviz.race.loading import load_problem
 from sgdviz.race.plan import Plan, make_plan
 from sgdviz.signals import signals_held
@@ -96,9 +96,8 @@ def export(
             pressed = _press_of(scene, press)
             scene = pressed.scene
             written_for = written_for and _as_written(written_for, pressed)
-        # Only a recorded race has to fit into memory, and these two record none.
-        most_steps = MAX_STREAMED_STEPS if suffix in (".py", ".toml") else MAX_RECORDED_STEPS
-        plan = make_plan(scene, (yield from between(0, _LOADED, load_problem(scene))), most_steps)
+        limit = IN_CSV if suffix == ".csv" else IN_TABLE
+        plan = make_plan(scene, (yield from between(0, _LOADED, load_problem(scene))), limit)
         if written_for is not None:
             stale = _stale_words(plan, written_for)
             scene, plan = scene.changed(**stale), replace(plan, scene=plan.scene.changed(**stale))

@@ -230,7 +230,7 @@ class Scene:
     headline: str = _setting(
         "records",
         "picture",
-        Choice(("records", "updates", "cost", "memory", "lr", "path")),
+        Choice(("records", "updates", "cost", "memory", "lr", "path", "accuracy")),
         "the scoreboard's large number",
     )
     record_bytes: int | None = _setting(
@@ -349,7 +349,8 @@ class Scene:
         """A copy with the settings that a user gave on the command line or in Python."""
         for name in settings:
             group = SETTINGS[name].group
-            if group == "generated data" and self.table is not None:
+            splits = name == "data_seed" and settings.get("holdout", self.holdout)
+            if group == "generated data" and self.table is not None and not splits:
                 raise SettingError(SETTINGS[name].key, "shapes generated data, so it cannot go with a table")
             if group == "table" and not isinstance(self.table, Path):
                 raise SettingError(SETTINGS[name].key, "needs a table as FILE")

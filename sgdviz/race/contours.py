@@ -12,6 +12,7 @@ import numpy as np
 from sgdviz.core.data import Floats
 from sgdviz.generators import finish, then_result
 from sgdviz.race.jobs import Jobs
+from sgdviz.race.numbers import round_down
 from sgdviz.race.plane import Plane
 from sgdviz.race.region import Region
 from sgdviz.race.sampled_cost import corrected
@@ -29,10 +30,16 @@ _LOSSES_PER_SLICE = 500_000
 class Quality:
     cells: int
     records: int
+    slice_cells: int
+    slice_seconds: float
+    """A slice through many weights is dear, so it gets fewer cells, and as many records as fit this time."""
+
+    def cells_on(self, plane: Plane) -> int:
+        return self.cells if plane.objective.size == 2 else self.slice_cells
 
 
-COARSE = Quality(cells=40, records=120)
-SHARP = Quality(cells=90, records=3_000)
+COARSE = Quality(cells=40, records=120, slice_cells=12, slice_seconds=0.02)
+SHARP = Quality(cells=90, records=3_000, slice_cells=44, slice_seconds=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +60,10 @@ class Contours:
 def sample_size(plane: Plane, quality: Quality = SHARP) -> int | None:
     """How many records the contours rest on, if not on all."""
     # A wave's rows share their sines, so it can afford far more records.
-    size = quality.records * (1 if plane.objective.model.convex else 10)
+    size = quality.records * (1 if plane.objective.convex else 10)
+    if plane.objective.size > 2:
+        affordable = quality.slice_seconds / (2 * quality.slice_cells**2 * plane.objective.record_seconds / 2)
+        size = int(min(max(round_down(affordable, 1), 10), quality.records))
     return None if plane.objective.cost_is_cheap or plane.objective.n <= size else size
 
 
@@ -75,19 +85,22 @@ def coarse_then_sharp(
 
 def costs_on_grid(plane: Plane, w: Floats, b: Floats, quality: Quality) -> Generator[None, None, Floats]:
     """For a column of w, and a row of b for each."""
-    objective, convex = plane.objective, plane.objective.model.convex
+    objective, convex = plane.objective, plane.objective.convex
     sample = objective.sample(sample_size(plane, quality) or objective.n)
     rows = (
         len(w)
         if objective.cost_is_cheap
+        else 1
+        if objective.size > 2
         else max(1, _LOSSES_PER_SLICE // (sample.n * (b.shape[1] if convex else 1)))
     )
     cost = np.empty(b.shape)
     for first in range(0, len(w), rows):
-        cost[first : first + rows] = plane.cost(w[first : first + rows], b[first : first + rows], sample)
+        part = slice(first, first + rows)
+        cost[part] = plane.cost(w[part], b[part], sample)
+        if sample is not objective and convex:
+            cost[part] = corrected(cost[part], plane.weights_at(w[part], b[part]), sample, objective)
         yield None
-    if sample is not objective and convex:
-        return corrected(cost, plane.weights_at(w, b), sample, objective)
     return cost
 
 
@@ -106,7 +119,7 @@ def trace_contours(
     plane: Plane, region: Region, ring_ratio: float, quality: Quality
 ) -> Generator[None, None, Contours]:
     """In a bowl, each ring is `ring_ratio` times as wide as the one inside it."""
-    w, b = _grid(plane, region, quality.cells)
+    w, b = _grid(plane, region, quality.cells_on(plane))
     cost = yield from costs_on_grid(plane, w, b, quality)
     known, (low, high), best = np.isfinite(cost), cost_range(cost), plane.objective.best_fit
     if not known.any():
@@ -115,7 +128,7 @@ def trace_contours(
     # Near a minimum the root of the excess is straight, so interpolating it keeps small rings round.
     # The tracer leaves out whatever is not a number.
     height = np.where(known, np.sqrt(np.clip(cost, low, high) - floor), np.nan)
-    bowl = plane.objective.model.convex and (plane.best is not None or low >= 0)
+    bowl = plane.objective.convex and (plane.best is not None or low >= 0)
     costs = _ring_costs(height[known], floor, ring_ratio if bowl else None)
     levels = [-1.0, *(math.sqrt(each - floor) for each in costs), math.inf]
     tracer: Any = contourpy.contour_generator(
@@ -131,7 +144,7 @@ def trace_contours(
 def _grid(plane: Plane, region: Region, cells: int) -> tuple[Floats, Floats]:
     """A column of b for each w. In a bowl the grid is finest along the valley floor, however thin that is."""
     best, hessian = plane.best, plane.hessian
-    if best is None or hessian is None or not plane.objective.model.convex or hessian[1, 1] <= 0:
+    if best is None or hessian is None or not plane.objective.convex or hessian[1, 1] <= 0:
         w = np.linspace(region.w_low, region.w_high, 2 * cells)[:, None]
         return w, np.linspace(region.b_low, region.b_high, cells) + 0 * w
     slope = -hessian[0, 1] / hessian[1, 1]

@@ -17,6 +17,11 @@ class Cost:
     value: float
     exact: bool = True
     """Otherwise it rests on a sample of the records."""
+    accuracy: float | None = None
+
+    @property
+    def percent_right(self) -> str:
+        return "–" if self.accuracy is None else f"{'' if self.exact else '≈ '}{self.accuracy:.0%}"
 
     @property
     def rounded(self) -> str:
@@ -63,6 +68,7 @@ HEADLINES = {
     "memory": Headline("memory", lambda run, _: _memory_figure(run)),
     "lr": Headline("learning rate η", lambda run, _: lr_in_use(run), is_answer=False),
     "path": Headline("path length", lambda run, _: significant(run.path_length, 3), "00.00"),
+    "accuracy": Headline("classified right", lambda _, cost: cost.percent_right, "100%", needs_cost=True),
 }
 """By the values of the setting `headline`."""
 
@@ -82,7 +88,8 @@ def method_words(standing: Standing) -> str:
 def table_row(standing: Standing, cost: Cost) -> dict[str, str]:
     """A run's cells in the table of figures, by their headings."""
     written = standing.plan.problem.figure(cost.value, 4) if cost.exact else cost.rounded
-    return dict(zip(("update", "epoch", "w", "b", "cost", "path"), standing.figures(written), strict=True))
+    headings = "update", "epoch", *"wb" * standing.plan.problem.two_weights, "cost", "path"
+    return dict(zip(headings, standing.figures(written), strict=True))
 
 
 def landmarks(plan: Plan, run: RunPlan) -> list[Standing]:

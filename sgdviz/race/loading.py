@@ -21,7 +21,7 @@ from sgdviz.tables.columns import Columns
 
 _MOST_NUMBERS_IN_ONE_TURN = 200_000
 # For each of these two, the settings that it leaves no room for.
-_EXCLUDES = {
+EXCLUDES = {
     "cost": (
         "table",
         "model",
@@ -40,7 +40,7 @@ _EXCLUDES = {
 
 def load_problem(scene: Scene) -> Generator[float, None, Problem]:
     """Yields its progress. Raises ValueError, naming the cause, for data that cannot be used."""
-    for name, others in _EXCLUDES.items():
+    for name, others in EXCLUDES.items():
         if getattr(scene, name) and (other := next((each for each in others if getattr(scene, each)), None)):
             raise SettingError(
                 name, f"cannot go with {'a table' if other == 'table' else SETTINGS[other].key}"

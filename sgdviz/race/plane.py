@@ -37,7 +37,7 @@ class Plane:
 
     def along(self, vector: Weights) -> Floats:
         """The part of a gradient or a step that lies in the plane."""
-        return np.asarray(self.directions @ vector)
+        return np.asarray(vector @ self.directions.T)
 
     def weights_at(self, across: Floats, up: Floats) -> Floats:
         return np.asarray(self.origin + np.stack(np.broadcast_arrays(across, up), axis=-1) @ self.directions)

@@ -19,7 +19,7 @@ from sgdviz.user_text import isolated
 # Each model's own learning rate works on data up to this stiff.
 _STIFFNESS_LIMIT = 8
 _USUAL_WEIGHTS = 0.3, 30
-_SECONDS_IN_A_FRAME = 3e-4
+_SECONDS_IN_A_FRAME = 5e-4
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sgdviz.core.data import Point
+from sgdviz.core.data import Floats, Point
 from sgdviz.core.training import Checkpoint
 from sgdviz.race.plan import Plan
 from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk
-from sgdviz.race.track import Track as Track
+from sgdviz.race.track import Track
 
 
 @dataclass(frozen=True, eq=False)

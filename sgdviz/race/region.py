@@ -1,4 +1,4 @@
-"""Which part of the (w, b) plane to show."""
+"""Which part of the plane to show."""
 
 import math
 from dataclasses import dataclass
@@ -49,6 +49,8 @@ class Region:
 
 def axis_stretch(problem: Problem) -> float:
     """1 for axes of equal scale. With x far from unit size the valley would be a hairline on those."""
+    if not problem.two_weights:
+        return 1.0
     w_size, b_size = problem.objective.model.weight_sizes(problem.x_size, problem.y_size)
     size = b_size / w_size
     return 1.0 if 1 / _UNEQUAL_BEYOND <= size <= _UNEQUAL_BEYOND else size
@@ -59,6 +61,12 @@ def whole_race(race: Race) -> Region:
     plan = race.plan
     if plan.scene.bounds:
         return Region(*plan.scene.bounds)
+    if (usual := plan.problem.objective.model.defaults.bounds) and Region(*usual).holds(race.start):
+        return Region(*usual)
+    if not plan.problem.two_weights:
+        points = np.array([*healthy_points(race, 0), race.plane.best or race.start])
+        margin = 0.2 * float(np.ptp(points, axis=0).max()) or 1.0
+        return Region.around(np.concatenate([points - margin, points + margin]))
     units = np.array([axis_stretch(plan.problem), 1])
     start, paths = np.array(race.start) * units, healthy_points(race, 0) * units
     best = plan.problem.best_fit
@@ -99,8 +107,8 @@ def valley_bottom(race: Race) -> Region | None:
 def healthy_points(race: Race, skip: float) -> Floats:
     """The start, then a sample of every visible path that does not diverge, less its first share."""
     points = [np.array([race.start])]
-    for run, track in zip(race.plan.runs, race.tracks, strict=True):
+    for index, (run, track) in enumerate(zip(race.plan.runs, race.tracks, strict=True)):
         if run.visible and track.diverged_at is None:
-            path = track.path[int(skip * track.updates) :]
+            path = race.path(index)[track.row_of(int(skip * track.updates)) :]
             points += [path[: 0 if skip else _MOST_POINTS], path[:: len(path) // _MOST_POINTS + 1]]
     return np.concatenate(points)

@@ -38,10 +38,6 @@ def plane_of_paths(race: Race) -> Generator[None, None, Plane]:
     return Plane(objective, origin, directions, _share_held(offsets, directions))
 
 
-def share_held(race: Race) -> float:
-    return _share_held(_sample(race) - race.plane.origin, race.plane.directions)
-
-
 def _share_held(offsets: Floats, directions: Floats) -> float:
     moves = offsets - offsets.mean(axis=0)
     whole = float(np.vdot(moves, moves))

@@ -9,8 +9,7 @@ from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.race import Race
 from sgdviz.race.stream import race_chunks
 
-BYTES_PER_RECORD = 16
-"""One x and one y, as 64-bit floats."""
+BYTES_PER_NUMBER = 8
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Standing:
 
     @property
     def batch_bytes(self) -> int:
-        return self.method.batch_size * BYTES_PER_RECORD
+        return self.method.batch_size * (self.plan.problem.objective.inputs.shape[1] + 1) * BYTES_PER_NUMBER
 
     def cost(self) -> float:
         """May take a pass over the data."""
@@ -54,7 +53,7 @@ class Standing:
         return self.plan.problem.objective.accuracy(self.weights)
 
     def figures(self, cost: str) -> list[str]:
-        """Update, epoch, w and b if there are only those, cost and path length, as the scoreboard writes them."""
+        """Update, epoch, w and b if there are only those, cost and path length, as they are shown."""
         problem = self.plan.problem
         weights = [problem.figure(weight, 3) for weight in self.weights] if problem.two_weights else []
         epoch = f"{self.epoch:,.{2 if self.epoch < 10_000 else 0}f}"

@@ -24,7 +24,7 @@ class RunChunk:
 
 
 def race_chunks(plan: Plan, runs: Mapping[int, Checkpoint | None] | None = None) -> Iterator[RunChunk]:
-    """Of these runs, each from its checkpoint, or of all. It always advances the one that is furthest behind."""
+    """Of these runs from their checkpoints, or of all. It always advances the one furthest behind."""
     runs = dict.fromkeys(range(len(plan.runs))) if runs is None else runs
     trainers = {index: chunks_of_run(plan, index, resume) for index, resume in runs.items()}
     reached = dict.fromkeys(trainers, 0.0)

@@ -14,6 +14,8 @@ from sgdviz.race.plan import Plan
 from sgdviz.race.plane import Plane
 from sgdviz.race.stream import RunChunk, step_lengths
 
+_FEWEST_PILED = 50_000
+_CROSSINGS = 200
 _MOST_ROWS = 1_100_000
 _MOST_NUMBERS = 7_000_000
 """For one run's rows, and as many again for the optimizer's states in its checkpoints."""
@@ -159,6 +161,27 @@ class DrawnPath:
         self._track = weakref.ref(track)
         self._plane = plane
         self._points = np.empty((0, 2))
+        self._may_pile_up = track.planned >= _FEWEST_PILED and plane.objective.size == 2
+        self._examined = 0
+        self._piles_from: int | None = None
+
+    def updates_between(self, first: int, last: int) -> Ints:
+        """For each row after `first` up to `last`, how many updates it stands for."""
+        track, rows = self._track(), np.arange(first, last + 1)
+        return np.diff(track.updates_of(rows) if track else rows)
+
+    @property
+    def piles_from(self) -> int | None:
+        """For a very long run that keeps crossing the same ground: the row at which it first gets there."""
+        points = self.points
+        if self._may_pile_up and self._piles_from is None and len(points) > max(2 * self._examined, 1_000):
+            self._examined, later = len(points), points[len(points) // 2 :]
+            sample = later[:: len(later) // 2_000 + 1]
+            centre, spread = sample.mean(axis=0), sample.std(axis=0)
+            step = np.abs(np.diff(later[:500], axis=0)).mean(axis=0)
+            if (step * len(later) > _CROSSINGS * spread).all() and (spread > 1e-9 * np.abs(centre)).all():
+                self._piles_from = int((np.abs(points - centre) <= 1.5 * spread).all(axis=1).argmax()) + 1
+        return self._piles_from
 
     @property
     def points(self) -> Floats:

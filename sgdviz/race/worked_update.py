@@ -9,7 +9,7 @@ from sgdviz.core.data import Floats
 from sgdviz.core.optimizers import OPTIMIZERS, Optimizer
 from sgdviz.race.plan import RunPlan
 from sgdviz.race.problem import Problem
-from sgdviz.race.race import Track
+from sgdviz.race.track import Track
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,8 @@ from sgdviz.race.jobs import Jobs, LatestCall
 from sgdviz.race.moment import Moment
 from sgdviz.race.sampled_cost import rough_costs
 
-_MOST_RECORDS_AT_ONCE = 2_000
-
-Points = tuple[Objective, tuple[tuple[float, ...], ...]]
+Points = tuple[Objective, tuple[tuple[float, ...], ...], bool]
+"""The objective, each run's weights, and whether their accuracy is wanted too."""
 
 
 class Costs(QObject):
@@ -25,8 +24,12 @@ class Costs(QObject):
 
     def at(self, moment: Moment) -> list[Cost]:
         problem = moment.plan.problem
-        points = problem.objective, tuple(standing.weights for standing in moment.standings)
-        if problem.objective.cost_is_cheap or problem.objective.n <= _MOST_RECORDS_AT_ONCE:
+        points = (
+            problem.objective,
+            tuple(standing.weights for standing in moment.standings),
+            moment.plan.scene.headline == "accuracy",
+        )
+        if problem.objective.cost_is_cheap or problem.small_sample is problem.objective:
             self._latest.cancel()
             return _costs_at(points)
         if not moment.playing:
@@ -34,7 +37,8 @@ class Costs(QObject):
         if self._exact and self._exact[0] == points:
             return self._exact[1]
         # An exact cost takes a pass over the data, and would come a few frames after the other figures.
-        return [Cost(cost, exact=False) for cost in rough_costs(problem, points[1])]
+        accuracies = (problem.small_sample.accuracy(each) if points[2] else None for each in points[1])
+        return [Cost(cost, False, next(accuracies)) for cost in rough_costs(problem, points[1])]
 
     def rest(self) -> None:
         self._latest.cancel()
@@ -46,5 +50,6 @@ class Costs(QObject):
 
 
 def _costs_at(points: Points) -> list[Cost]:
-    objective, spots = points
-    return [Cost(float(cost)) for cost in objective.cost(np.array(spots))]
+    objective, weights, with_accuracy = points
+    accuracies = (objective.accuracy(each) if with_accuracy else None for each in weights)
+    return [Cost(float(cost), True, next(accuracies)) for cost in objective.cost(np.array(weights))]

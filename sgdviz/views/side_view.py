@@ -1,12 +1,14 @@
 """What every side view is."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.panel import Panel
-from sgdviz.drawing.theme import Look
+from sgdviz.drawing.text import CENTRE, wrapped, write
+from sgdviz.drawing.theme import LARGE_TEXT, Look
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.moment import Moment
 
@@ -35,3 +37,10 @@ class SideView(Panel):
     def overlay(self, frame: Frame) -> list[Mark]:
         """What this view draws on the landscape or on its close-up, whichever has this frame."""
         return []
+
+    def say(self, painter: QPainter, text: str) -> None:
+        """In place of the picture: why there is none."""
+        lines, middle = wrapped(text, min(self.area.width() - 60, 900), LARGE_TEXT), self.area.center()
+        for row, line in enumerate(lines):
+            y = middle.y() + 1.4 * LARGE_TEXT * (row - (len(lines) - 1) / 2)
+            write(painter, line, middle.x(), y, self.theme.muted, CENTRE, LARGE_TEXT)

@@ -67,7 +67,7 @@ def matplotlibs(race):
     def draw(update):
         canvas.restore_region(ground)
         for line, track in zip(lines, race.tracks, strict=True):
-            line.set_data(*track.path[: update + 1].T)
+            line.set_data(*track.weights[: update + 1].T)
             axes.draw_artist(line)
         canvas.blit(axes.bbox)
 

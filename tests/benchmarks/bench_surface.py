@@ -86,7 +86,7 @@ def matplotlibs(landscape, race, cells):
     axes.plot_surface(w, b, height(w, b), cmap="Blues_r", rcount=cells, ccount=cells)
     axes.contour(w, b, height(w, b), rings, linewidths=0.72)
     for track in race.tracks:
-        axes.plot(*track.path.T, height(*track.path.T), linewidth=4 * 0.72)
+        axes.plot(*track.weights.T, height(*track.weights.T), linewidth=4 * 0.72)
     canvas.resize(1920, 1080)
     canvas.show()
     idle(0.5)

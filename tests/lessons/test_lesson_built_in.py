@@ -79,7 +79,7 @@ def test_equal_records():
     plan, (gd, mini, sgd), tracks = raced(2)
     objective, best = plan.problem.objective, plan.problem.best_fit
     mini_arrives, sgd_arrives = (
-        np.argmax(objective.cost(track.path) <= best.cost + 0.05) for track in tracks[1:]
+        np.argmax(objective.cost(track.weights) <= best.cost + 0.05) for track in tracks[1:]
     )
     assert_says(
         2, plan.clock.length, round(sgd_arrives, -1), mini_arrives * mini.method.batch_size, gd.update
@@ -115,7 +115,7 @@ def test_equal_time():
     mini_costs, sgd_costs = (cost(ends_of_200_seeds(plan, each.run)) for each in (mini, sgd))
     assert (mini_costs < sgd_costs).mean() > 0.9
     mini_early, sgd_early = (plan.clock.updates_by(each.run.segments, 10) for each in (mini, sgd))
-    assert cost(tracks[2].path[sgd_early]) < cost(tracks[1].path[mini_early])
+    assert cost(tracks[2].weights[sgd_early]) < cost(tracks[1].weights[mini_early])
     assert standings_at(run_race(plan.scene.changed(time=20_000)), 20_000)[0].cost() < mini.cost()
 
 
@@ -154,7 +154,7 @@ def test_why_we_shuffle():
 def test_too_large_a_learning_rate():
     plan, (safe, wild), tracks = raced(9)
     assert_says(9, safe.run.method.lr, wild.run.method.lr, wild.run.stability_limit)
-    assert (np.diff(np.diff(tracks[1].path_lengths)) > 0).all()
+    assert (np.diff(np.hypot(*np.diff(tracks[1].weights, axis=0).T)) > 0).all()
     sgd = run_race(plan.scene.changed(batch_size=1, lr=0.9, steps=1000, selected=1))
     assert sgd.tracks[0].diverged_at is not None
 

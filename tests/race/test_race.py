@@ -57,7 +57,7 @@ def test_a_schedule_spans_each_runs_own_updates():
     objective = race.plan.problem.objective
     for track, (batch, steps) in zip(race.tracks, ((1000, 3), (50, 60), (1, 3000)), strict=True):
         alone = sgdviz.train(objective.x, objective.y, batch_size=batch, steps=steps, schedule="cosine")
-        np.testing.assert_array_equal(track.path, alone.path)
+        np.testing.assert_array_equal(track.weights, alone.path)
 
 
 def test_the_streamed_table_equals_the_recorded_race():
@@ -69,7 +69,7 @@ def test_the_streamed_table_equals_the_recorded_race():
             streamed.diverged_at,
         )
         assert kept.path_length == pytest.approx(streamed.path_length)
-    assert streamed.path_length == pytest.approx(np.hypot(*np.diff(race.tracks[2].path, axis=0).T).sum())
+    assert streamed.path_length == pytest.approx(np.hypot(*np.diff(race.tracks[2].weights, axis=0).T).sum())
 
 
 def test_steps_visit_every_move_of_any_run_in_both_directions():

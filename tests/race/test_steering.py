@@ -27,7 +27,7 @@ def test_a_change_leaves_the_past_alone_on_every_clock(clock, schedule, name, va
     made = before.updates_at(position)
     assert after.updates_at(position) == made
     for run, count in enumerate(made):
-        old, new = (race.tracks[run].path for race in (before, after))
+        old, new = (race.tracks[run].weights for race in (before, after))
         np.testing.assert_array_equal(old[: count + 1], new[: count + 1])
         assert (old[count + 1] != new[count + 1]).any() == (name == "lr" or run == 1)
     end = standings_at(after, after.plan.clock.length)[1]

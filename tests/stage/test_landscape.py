@@ -112,7 +112,7 @@ def test_extreme_log_losses_leave_no_holes(qtbot):
 @pytest.mark.parametrize("runs", [3, 6])
 def test_paths_that_coincide_all_stay_visible(qtbot, runs):
     stage = staged(qtbot, Scene(batch_size=["all"] * runs, close_up=False), size=(3840, 2160))
-    spot = (stage.landscape.camera.main.at(stage.moment.race.tracks[0].point(3)) * 2).toPoint()
+    spot = (stage.landscape.camera.main.at(stage.moment.race.path(0)[3].tolist()) * 2).toPoint()
     patch = pixels(stage.landscape)[spot.y() - 30 : spot.y() + 30, spot.x() - 30 : spot.x() + 30]
     assert all(coloured(patch, LIGHT.runs[run.style], 30).sum() > 20 for run in stage.moment.plan.runs)
 
@@ -148,7 +148,9 @@ def test_the_close_up_keeps_clear_of_the_paths(qtbot, start):
     camera = stage.landscape.camera
     assert region_of(camera.close_up).holds((3.051, 1.911))
     for track in stage.moment.race.tracks:
-        assert not any(camera.close_up.box.contains(QPointF(*spot)) for spot in camera.main.place(track.path))
+        assert not any(
+            camera.close_up.box.contains(QPointF(*spot)) for spot in camera.main.place(track.weights)
+        )
 
 
 def test_playing_scrubbing_and_jumping_leave_the_same_paths(qtbot):
@@ -167,7 +169,7 @@ def test_playing_scrubbing_and_jumping_leave_the_same_paths(qtbot):
 
 @pytest.mark.parametrize("reach", [1.0, 0.1])
 def test_thinning_leaves_the_picture_as_it_was(qapp, reach):
-    path = run_race(Scene(batch_size=1, steps=100_000)).tracks[0].path
+    path = run_race(Scene(batch_size=1, steps=100_000)).tracks[0].weights
     frame = Frame(QRectF(0, 0, 400, 300), Axis(3.3 - reach, 3.3 + reach), Axis(2 - reach, 2 + reach))
     thinner = Thinner(frame)
     while thinner.scanned < len(path) - 1:

@@ -71,7 +71,7 @@ def test_height_follows_the_cost_and_the_default_view_shows_the_race(qtbot, name
 
     assert not frame.hides(moment.race.start)
     assert not frame.hides(moment.race.plane.best)
-    path = moment.race.tracks[0].path
+    path = moment.race.tracks[0].weights
     assert np.mean(frame.place(path) < FAR) > 0.9
     alone = shown(qtbot, ended(moment.plan.scene.changed(visible=(True, False, False))))
     gold = coloured(pixels(alone), GOLD, 40)
@@ -123,7 +123,7 @@ def test_the_point_under_a_spot_and_the_arrows_from_it_are_right(qtbot, name):
 def test_a_long_step_lies_on_the_surface_and_does_not_bridge_the_valley(qtbot):
     moment = ended(VALLEY.changed(batch_size="all", lr=0.7, steps=1, bounds=(-2, 8, -2, 7), orbit=(37, 50)))
     landscape = shown(qtbot, moment)
-    first, last = moment.race.tracks[0].path
+    first, last = moment.race.tracks[0].weights
     gold, frame = coloured(pixels(landscape), GOLD, 40), landscape.frame
     assert at(gold, frame.at(0.35 * first + 0.65 * last))
     assert not at(gold, 0.35 * frame.at(first) + 0.65 * frame.at(last))
@@ -160,7 +160,7 @@ def test_ghosts_lie_on_the_surface(qtbot):
     landscape.redraw()
     landscape.finish()
     changed = (pixels(landscape) != before).any(axis=2)
-    assert all(at(changed, landscape.frame.at(point)) for point in ghosts.race.tracks[0].path[1:6])
+    assert all(at(changed, landscape.frame.at(point)) for point in ghosts.race.tracks[0].weights[1:6])
 
 
 def test_a_dear_cost_is_coarse_until_the_worker_has_it_sharp(qtbot):

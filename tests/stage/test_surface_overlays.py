@@ -11,7 +11,7 @@ VALLEY = Scene(surface="valley", orbit=(110, 40), close_up=False, batch_size="al
 def test_the_full_gradients_arrow_points_the_way_that_descent_goes(qtbot):
     stage = staged(qtbot, VALLEY.changed(view="noise"), 2)
     frame, race = stage.landscape.frame, stage.moment.race
-    point, data = race.tracks[0].path[2], race.plan.problem.objective
+    point, data = race.tracks[0].weights[2], race.plan.problem.objective
     step = frame.at(point - 0.002 * plain.gradient("line", *point, data.x, data.y)) - frame.at(point)
     spot = frame.at(point) + step * (120 / np.hypot(*step.toTuple()))
     assert at(coloured(pixels(stage.landscape), LIGHT.accent), spot * stage.look.scale)

@@ -121,7 +121,7 @@ class Driver:
 
     def pixel_of(self, point):
         """Where a (w, b) lies on the landscape's viewport."""
-        return (self.stage.landscape.camera.main.at(point) * self.stage.look.scale).toPoint()
+        return (self.stage.landscape.frame.at(point) * self.stage.look.scale).toPoint()
 
     def drag(self, widget, *stops):
         QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=stops[0])

@@ -25,7 +25,7 @@ LIGHT = THEMES["light"]
 
 
 def paths(app):
-    return [track.path.copy() for track in app.stage.moment.race.tracks]
+    return [track.weights.copy() for track in app.stage.moment.race.tracks]
 
 
 def test_the_default_scene_plays_by_itself_and_ends_on_the_table_in_the_notes(launch):
@@ -213,7 +213,7 @@ def test_runs_are_added_selected_hidden_and_removed(launch):
 
 def test_ghosts_keep_the_old_paths_in_view(launch):
     app = launch(Scene(close_up=False)).at_end()
-    spot = app.pixel_of(app.stage.moment.race.tracks[0].point(2))
+    spot = app.pixel_of(app.stage.moment.race.path(0)[2].tolist())
     app.press("G").window.session.change(app.scene.changed(start=(-1, 3)))
     with_ghosts = pixels(app.rest().stage.landscape)[spot.y(), spot.x()]
     without = pixels(app.press("G").rest().stage.landscape)[spot.y(), spot.x()]

@@ -136,9 +136,9 @@ def test_ctrl_s_saves_from_the_lesson_editor(app, file):
 def test_ghosts_survive_undo_a_reset_leaving_the_scene_and_the_file(app, launch, file):
     def ghost_path(app):
         ghosts = app.rest().stage.landscape.ghosts
-        return ghosts and ghosts.race.tracks[2].path.tolist()
+        return ghosts and ghosts.race.tracks[2].weights.tolist()
 
-    path = app.at_end().stage.moment.race.tracks[2].path.tolist()
+    path = app.at_end().stage.moment.race.tracks[2].weights.tolist()
     assert ghost_path(app.press("G")) == path
     assert ghost_path(app.press("Ctrl+Z")) is None
     assert ghost_path(app.press("Ctrl+Shift+Z", "N", "R", "N", "Ctrl+N")) == path

@@ -29,10 +29,10 @@ def test_from_here_on_keeps_the_past_and_can_be_undone(launch):
 def test_a_drag_in_play_leaves_what_was_shown(launch):
     app = launch(Scene()).press("L")
     wait_until(lambda: app.position >= 3)
-    shown = app.stage.moment.race.tracks[2].path[:4].copy()
+    shown = app.stage.moment.race.tracks[2].weights[:4].copy()
     app.slide("Learning rate", 0.5, 0.4, 0.3).at_end()
     assert app.scene.change
-    assert (app.stage.moment.race.tracks[2].path[:4] == shown).all()
+    assert (app.stage.moment.race.tracks[2].weights[:4] == shown).all()
 
 
 def test_the_budget_slider_reads_and_takes_epochs(launch):

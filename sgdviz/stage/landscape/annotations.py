@@ -13,6 +13,7 @@ from sgdviz.drawing.shapes import layer_width
 from sgdviz.drawing.theme import Theme, blend
 from sgdviz.race import captions
 from sgdviz.race.moment import Moment
+from sgdviz.race.names import changes_in_words
 from sgdviz.stage.landscape import symbols
 from sgdviz.stage.landscape.labels import Label, LabelPlacer, nearest_point
 from sgdviz.stage.landscape.panes import Drawing
@@ -31,25 +32,25 @@ def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float
     if ghosts is not None:
         for index in ghosts.drawn:
             colour = theme.runs[ghosts.plan.runs[index].style]
-            result.append(
-                (
-                    ghosts.race.tracks[index],
-                    _stroke(theme, colour, 3, 3, 0.35),
-                    ghosts.standings[index].update,
-                )
-            )
+            result.append(_drawing(ghosts, index, moment, _stroke(theme, colour, 3, 3, 0.35)))
     for layer, index in enumerate(moment.drawn):
         run = moment.plan.runs[index]
         width = layer_width(layer, len(moment.drawn))
         dot = width + 5 if run.updates <= _MOST_DOTTED_UPDATES else width
         # A long noisy run draws a solid disc, through which the path below must still show.
         solid = run.updates > _DENSE_UPDATES and 0 < layer < len(moment.drawn) - 1
+        solid &= moment.race.tracks[index].on(moment.race.plane).piles_from is None
         stroke = _stroke(theme, theme.runs[run.style], width, dot, opacity * (0.62 if solid else 1))
         if moment.race.tracks[index].diverged_at is not None:
             # Its swings cross the whole plot, and at full width would bury the runs that go on.
             stroke = _stroke(theme, stroke.colour, _DIVERGED_WIDTH, 3 * _DIVERGED_WIDTH, opacity)
-        result.append((moment.race.tracks[index], stroke, moment.standings[index].update))
+        result.append(_drawing(moment, index, moment, stroke))
     return result
+
+
+def _drawing(moment: Moment, run: int, shown: Moment, stroke: Stroke) -> Drawing:
+    track = moment.race.tracks[run]
+    return track.on(shown.race.plane), stroke, track.row_of(moment.standings[run].update)
 
 
 @lru_cache(maxsize=64)
@@ -76,6 +77,12 @@ def point_marks(theme: Theme, frame: Frame, moment: Moment) -> list[Mark]:
 
     add(moment.race.start, partial(symbols.start_mark, theme))
     add(moment.race.plane.best, partial(symbols.best_fit_mark, theme))
+    for index in [] if moment.asking else moment.drawn:
+        run, track = moment.plan.runs[index], moment.race.tracks[index]
+        for after, _ in changes_in_words(run.segments):
+            if after <= moment.standings[index].update:
+                point = moment.race.plane.point(track.weights[track.row_of(after)])
+                add(point, partial(symbols.flag_mark, theme, run.style))
     for layer, index in enumerate([] if moment.asking else moment.drawn):
         standing = moment.standings[index]
         above = len(moment.drawn) - 1 - layer
@@ -93,8 +100,16 @@ def name_marks(
     pinned = moment.plan.scene.point
     for text, colour, point in (
         ("start", theme.muted, moment.race.start),
-        ("best fit", theme.accent, moment.race.plane.best),
-        (pinned and f"cost {captions.cost_at(moment.plan.problem, pinned)}", theme.warning, pinned),
+        (
+            "best fit" if moment.plan.problem.objective.model.predicts else "minimum",
+            theme.accent,
+            moment.race.plane.best,
+        ),
+        (
+            pinned and f"cost {captions.cost_at(moment.plan.problem, moment.race.plane, pinned)}",
+            theme.warning,
+            pinned,
+        ),
     ):
         if point and text and frame.box.contains(spot := frame.at(point)):
             entries.append((text, colour, False, Label(text, spot, symbols.label_width(text), _WORD_GAPS)))

@@ -64,7 +64,7 @@ class Camera:
     def update(self, moment: Moment, area: QRectF) -> bool:
         """Whether anything may have changed."""
         race, plan = moment.race, moment.plan
-        if self._subject != (subject := (plan.problem, plan.scene.bounds)):
+        if self._subject != (subject := (race.plane, plan.scene.bounds)):
             self._subject = subject
             self._forget_region()
         if self._scene_orbit != (scene_orbit := (plan.scene.orbit, plan.scene.surface == "flat")):

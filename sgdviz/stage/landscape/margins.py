@@ -9,6 +9,7 @@ from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.text import text_width, wrapped, write
 from sgdviz.drawing.theme import Theme
 from sgdviz.race import captions
+from sgdviz.race.plane import Plane
 from sgdviz.race.problem import Problem
 from sgdviz.stage.landscape.panes import MarksItem
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
@@ -22,7 +23,7 @@ class Margins(MarksItem):
     def __init__(self, repaint: RepaintRegion) -> None:
         super().__init__(repaint)
         self._layer = CachedLayer()
-        self._problem: Problem | None = None
+        self._plane: Plane | None = None
         self._notes: list[str] = []
         self._titles = ("", "")
         self._plot = QRectF()
@@ -30,12 +31,12 @@ class Margins(MarksItem):
         self._margins: list[QRectF] = []
         self._flat = True
 
-    def room(self, problem: Problem, area: QRectF) -> QRectF:
+    def room(self, problem: Problem, plane: Plane, area: QRectF) -> QRectF:
         """What the notes leave for the plot and its axes."""
-        if problem is not self._problem or area != self.boundingRect():
-            self._problem, self._aim, self._titles = problem, None, captions.axis_titles(problem)
+        if plane is not self._plane or area != self.boundingRect():
+            self._plane, self._aim, self._titles = plane, None, captions.axis_titles(problem)
             self.cover(area)
-            self._notes = _note_lines(captions.landscape_notes(problem), area.width() - 2 * _MARGIN)
+            self._notes = _note_lines(captions.landscape_notes(problem, plane), area.width() - 2 * _MARGIN)
             top = _MARGIN + _NOTE_HEIGHT * len(self._notes) + 4 * bool(self._notes)
             self._plot = area.adjusted(_MARGIN, top, -_MARGIN, 0)
         return self._plot

@@ -20,8 +20,8 @@ from sgdviz.drawing.theme import Theme
 from sgdviz.race.contours import Contours, coarse_then_sharp, trace_contours
 from sgdviz.race.jobs import Jobs
 from sgdviz.race.plane import Plane
-from sgdviz.race.race import Track
 from sgdviz.race.region import Region
+from sgdviz.race.track import DrawnPath
 from sgdviz.stage.landscape.repaint_region import RepaintRegion
 from sgdviz.stage.landscape.rings import RingLabel, label_box, paint_rings, place_ring_labels
 from sgdviz.stage.landscape.surface.picture import SurfacePicture
@@ -29,8 +29,8 @@ from sgdviz.stage.landscape.trail import Stroke, Trail
 
 _MOST_PARTS = 8
 
-Drawing = tuple[Track, Stroke, int]
-"""A path, its stroke, and the update up to which it shows."""
+Drawing = tuple[DrawnPath, Stroke, int]
+"""A path, its stroke, and the row up to which it shows."""
 
 
 def frame_of(box: QRectF, region: Region) -> Frame:
@@ -160,7 +160,7 @@ class Pane(MarksItem):
             self.update()
         self._trails[len(drawings) :] = []
         self._trails += [
-            Trail(frame, pixel, track, stroke) for track, stroke, _ in drawings[len(self._trails) :]
+            Trail(frame, pixel, path, stroke) for path, stroke, _ in drawings[len(self._trails) :]
         ]
         for trail, drawing in zip(self._trails, drawings, strict=True):
             trail.drape(self.surface.frame if self.surface else None)

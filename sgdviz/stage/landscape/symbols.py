@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from sgdviz.core.data import Floats
 from sgdviz.drawing.canvas import CachedLayer, Paint
+from sgdviz.drawing.flags import FLAG_HEIGHT, draw_flag
 from sgdviz.drawing.marks import Mark
 from sgdviz.drawing.shapes import (
     MARKER_REACH,
@@ -79,6 +80,10 @@ def _draw_best_fit(painter: QPainter, theme: Theme) -> None:
     for colour, width in ((theme.card, 6), (theme.accent, 3)):
         painter.setPen(pen(colour, width))
         painter.drawLines([QLineF(-9, 0, 9, 0), QLineF(0, -9, 0, 9)])
+
+
+def flag_mark(theme: Theme, style: int, spot: QPointF) -> Mark:
+    return _sprite_mark(spot, FLAG_HEIGHT + 4, draw_flag, theme, style, 0, 0)
 
 
 def head_mark(theme: Theme, style: int, spot: QPointF, radius: float) -> Mark:

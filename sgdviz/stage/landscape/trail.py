@@ -11,12 +11,14 @@ from sgdviz.drawing.canvas import Canvas
 from sgdviz.drawing.frame import Frame
 from sgdviz.drawing.shapes import draw_dots, draw_segments
 from sgdviz.drawing.sprites import is_raster
-from sgdviz.race.race import Track
+from sgdviz.race.track import DrawnPath
 from sgdviz.stage.landscape.surface.frame import GroundLines, SurfaceFrame, ground_shares
 from sgdviz.stage.landscape.thinning import Thinner
+from sgdviz.stage.landscape.visits import Visits
 
 _PIXELS_PER_TURN = 20_000
 _HIDDEN_WIDTH = 1.5
+_MOST_LINES_IN_A_PILE = 3_000
 
 
 @dataclass(frozen=True)
@@ -30,26 +32,31 @@ class Stroke:
 
 
 class Trail:
-    def __init__(self, frame: Frame, pixel: float, track: Track, stroke: Stroke) -> None:
+    def __init__(self, frame: Frame, pixel: float, path: DrawnPath, stroke: Stroke) -> None:
         self._frame = frame
         self._surface: SurfaceFrame | None = None
         self._canvas = Canvas(frame.box, pixel)
         self._cut: tuple[Floats, GroundLines] | None = None
-        self._track = track
+        self._path = path
         self._stroke = stroke
         self._thinner = Thinner(frame)
-        self._update = 0
+        self._row = 0
+        """Up to which lines are drawn."""
+        self._visits: Visits | None = None
+        self._last_visit = 0
         self._drawn = 0
         self._inked = QRectF()
 
     @property
     def up_to_date(self) -> bool:
         thinner = self._thinner
-        return thinner.scanned >= self._update and self._drawn == thinner.count_by(self._update)
+        lines = thinner.scanned >= self._row and self._drawn == thinner.count_by(self._row)
+        return lines and (self._visits is None or self._visits.counted == self._last_visit)
 
     @property
     def scanned(self) -> bool:
-        return self._thinner.scanned == self._track.updates
+        last, pile = len(self._path.points) - 1, self._path.piles_from
+        return self._thinner.scanned >= (last if pile is None else min(last, pile + _MOST_LINES_IN_A_PILE))
 
     def reframe(self, frame: Frame) -> None:
         """Start again for other ranges in the same box. Wiping the image is cheaper than making one."""
@@ -68,29 +75,39 @@ class Trail:
     def _wipe(self) -> QRectF:
         erased, self._inked, self._drawn = self._inked, QRectF(), 0
         self._canvas.erase(erased)
-        return erased
+        visits, self._visits = self._visits, None
+        return erased | visits.box if visits else erased
 
-    def follow(self, track: Track, stroke: Stroke, update: int) -> QRectF:
+    def follow(self, path: DrawnPath, stroke: Stroke, row: int) -> QRectF:
         """Say what should be shown. Returns the part that looks different already."""
         faded = stroke.opacity != self._stroke.opacity
-        stale = track is not self._track or replace(stroke, opacity=self._stroke.opacity) != self._stroke
-        if track is not self._track:
+        stale = path is not self._path or replace(stroke, opacity=self._stroke.opacity) != self._stroke
+        if path is not self._path:
             self._thinner = Thinner(self._frame)
-        self._track, self._stroke, self._update = track, stroke, update
-        if not stale and self._thinner.count_by(update) >= self._drawn:
-            return QRectF(self._inked) if faded else QRectF()
-        return self._wipe()
+        pile = path.piles_from
+        shaded_from = pile if pile is not None and row > pile + _MOST_LINES_IN_A_PILE else None
+        self._path, self._stroke, self._row, self._last_visit = path, stroke, shaded_from or row, row
+        changed = self._inked | (self._visits.box if self._visits else QRectF()) if faded else QRectF()
+        gone_back = self._visits and (self._visits.counted > row or not shaded_from)
+        if stale or gone_back or self._thinner.count_by(self._row) < self._drawn:
+            changed = self._wipe()
+        if shaded_from and self._visits is None:
+            self._visits = Visits(self._surface or self._frame, shaded_from)
+        return changed
 
     def scan(self) -> None:
-        self._thinner.scan(self._track.path)
+        self._thinner.scan(self._path.points)
 
     def advance(self) -> QRectF:
         """A millisecond or two of work towards what should be shown. Returns what it painted."""
+        if self._visits and self._visits.counted < self._last_visit:
+            self._visits.advance(self._path, self._last_visit)
+            return self._visits.box
         thinner = self._thinner
-        if self._drawn == thinner.count_by(self._update) and thinner.scanned < self._update:
+        if self._drawn == thinner.count_by(self._row) and thinner.scanned < self._row:
             self.scan()
         end = min(
-            thinner.count_by(self._update),
+            thinner.count_by(self._row),
             thinner.affordable(self._drawn, _PIXELS_PER_TURN / self._canvas.pixel),
         )
         segments, self._drawn = thinner.segments[self._drawn : end], end
@@ -112,6 +129,8 @@ class Trail:
             self._canvas.show(painter, self._inked)
         else:
             self._paint_segments(painter, self._thinner.segments[: self._drawn])
+        if self._visits:
+            self._visits.paint(painter, self._stroke.colour)
         painter.setOpacity(1)
 
     def _paint_segments(self, painter: QPainter, segments: Floats) -> Floats:

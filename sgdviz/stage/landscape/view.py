@@ -151,7 +151,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         if (moment := self._moment) is None or self.isHidden():
             return
         theme, problem = self.look.theme, moment.plan.problem
-        plot = self._backdrop.room(problem, self.area)
+        plot = self._backdrop.room(problem, moment.race.plane, self.area)
         if plot.width() < 200 or plot.height() < 120:
             return
         moved = self.camera.update(moment, plot)
@@ -174,7 +174,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         new_frame = main != self.frame
         if moved or new_frame:
             self._set_frame(main, flat)
-        self._mouse.handle = symbols.around(main.at(moment.race.start), _HANDLE_REACH)
+        self._mouse.handle = symbols.around(main.at(moment.race.start), _HANDLE_REACH * problem.two_weights)
         self._backdrop.aim(main if picture is None else replace(flat, box=plot), theme, picture is None)
 
         drawings = annotations.drawings(theme, moment, self.ghosts, self.path_opacity)
@@ -268,7 +268,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     @Slot(QPointF, bool)
     def _on_start_moved(self, spot: QPointF, held: bool) -> None:
-        if (main := self.frame) is None or self._moment is None:
+        if (main := self.frame) is None or self._moment is None or not self._moment.plan.problem.two_weights:
             return
         # A drag passes under the close-up, whereas a click on it means the point that it shows there.
         frame = main if held or self._moment.dragging else self._frame_at(spot) or main
@@ -292,7 +292,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         theme = self.look.theme
         point = frame.round_data_at(spot)
         self.pointed.emit(tuple(self._moment.race.plane.weights_at(*np.array(point)).tolist()))
-        text = captions.readout(self._moment.plan.problem, *point)
+        text = captions.readout(self._moment.plan.problem, self._moment.race.plane, *point)
         width = symbols.label_width(text)
         left = max(min(spot.x() + 18, self.area.right() - width - 4), 0)
         box = QRectF(left, spot.y() + 22, width, HEIGHT)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from sgdviz.core.data import Floats
@@ -12,9 +12,10 @@ from sgdviz.drawing.axes import BOTTOM_MARGIN, draw_axis_lines, left_margin, pai
 from sgdviz.drawing.flags import FLAG_HEIGHT, draw_flag
 from sgdviz.drawing.frame import Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import draw_segments, layer_width, pen, polygon, segments_of
-from sgdviz.drawing.text import elided, write
+from sgdviz.drawing.text import RIGHT, elided, text_width, write
 from sgdviz.drawing.theme import Theme, faded
 from sgdviz.race.names import changes_in_words
+from sgdviz.race.numbers import significant
 from sgdviz.race.plan import Plan
 from sgdviz.views.cost.figures import MOST_MEASURED, Curve, Curves, clock_range, sample_size, skips_updates
 
@@ -45,6 +46,8 @@ class Chart:
     curves: dict[int, Curve]
     lines: dict[int, Floats]
     """For each run that is drawn, from the lowest layer up, the corners of its curve."""
+    held_out: dict[int, tuple[Curve, Floats]]
+    """The same runs' curves on the held-out records, and their corners."""
 
     @cached_property
     def banded(self) -> bool:
@@ -68,15 +71,24 @@ class Chart:
 def make_chart(curves: Curves, drawn: list[int], excess: bool, area: QRectF, gutter: float) -> Chart:
     plan, best = curves.plan, curves.plan.problem.best_fit
     baseline = best.cost if excess and best else None
+    held_out = {run: curves.held_out[run] for run in drawn if curves.held_out}
     note = _note(plan, excess, curves.stride)
     titled = area.height() >= _LEAST_TITLED
     box = area.adjusted(0, _TOP + _NOTE * bool(note), -gutter, -(BOTTOM_MARGIN if titled else _TICK_ROW))
-    y = _cost_axis(plan, [curves.runs[run] for run in drawn] or list(curves.runs), baseline, box.height())
+    y = _cost_axis(
+        plan,
+        [*(curves.runs[run] for run in drawn), *held_out.values()] or list(curves.runs),
+        baseline,
+        box.height(),
+    )
     box.setLeft(left_margin(y, box.height()))
     frame = Frame(box, Axis(*clock_range(plan), log=plan.timeline.logarithmic), y)
     shown = {run: curves.runs[run] for run in drawn}
     lines = {run: _corners(frame, plan, curve, baseline or 0) for run, curve in shown.items()}
-    return Chart(plan, area, frame, baseline, note, shown, lines)
+    held_lines = {
+        run: (curve, _corners(frame, plan, curve, baseline or 0)) for run, curve in held_out.items()
+    }
+    return Chart(plan, area, frame, baseline, note, shown, lines, held_lines)
 
 
 def _note(plan: Plan, excess: bool, stride: int) -> str:
@@ -88,12 +100,15 @@ def _note(plan: Plan, excess: bool, stride: int) -> str:
     elif stride > 1:
         notes.append(f"at one update in {stride:,}")
     text = ", ".join(notes)
-    return f"Cost {text}" if text[:1].islower() else text
+    text = f"Cost {text}" if text[:1].islower() else text
+    return f"Dashed: held-out records. {text}" if plan.problem.held_out else text
 
 
 def _cost_axis(plan: Plan, curves: list[Curve], baseline: float | None, height: float) -> Axis:
     """Holds the tame runs whole, down to where rounding would take over. Very wild ones leave by the top."""
     start, best, zero = float(curves[0].means[0]), plan.problem.best_fit, baseline or 0
+    if baseline is None and min(best.cost if best else 0, *(curve.lows.min() for curve in curves)) < 0:
+        return _signed_axis(curves, start, best.cost if best else None)
     first, tops = start - zero, [float(curve.highs.max()) - zero for curve in curves]
     tame = max([first, *(top for top, curve in zip(tops, curves, strict=True) if not curve.wild)])
     usual = max(tame, start)
@@ -102,10 +117,20 @@ def _cost_axis(plan: Plan, curves: list[Curve], baseline: float | None, height: 
     high = high if high > 1e-280 else 1.0
     lowest = min(float(min(curve.means.min(), curve.lasts[-1])) for curve in curves) - zero
     low = best.cost if best and baseline is None else lowest
+    low = min(low, lowest) if plan.problem.held_out and baseline is None else low
     low = min(max(low, _DEEPEST * (first if first > _DEEPEST * high else high)), high / 2)
     # The best cost's label goes below its line.
     below = min(_BEST_LABEL / height, 0.3) if best and baseline is None else 0.04
     return Axis(low * (low / high) ** (below / (1 - below)), high * (high / low) ** 0.02, log=True)
+
+
+def _signed_axis(curves: list[Curve], start: float, best: float | None) -> Axis:
+    """For a typed cost that goes below zero, where there is no logarithm. Wild runs may leave it."""
+    tame = [curve for curve in curves if not curve.wild] or curves
+    low = min(start, *(float(curve.lows.min()) for curve in tame)) if best is None else best
+    high = max([start, *(float(curve.highs.max()) for curve in curves if not curve.wild)])
+    span = max(high - low, 1e-6 * abs(low), 1e-200)
+    return Axis(low - 0.12 * span, low + 1.03 * span)
 
 
 def _heights(frame: Frame, values: Floats) -> Floats:
@@ -159,6 +184,12 @@ def paint_curves(painter: QPainter, theme: Theme, chart: Chart, right: float) ->
         _paint_band(
             painter, chart, curve, faded(theme.runs[chart.plan.runs[run].style], _BAND_OPACITY), right
         )
+    painter.save()
+    painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+    for run, (_, corners) in chart.held_out.items():
+        painter.setPen(pen(theme.runs[chart.plan.runs[run].style], _THINNEST, dashed=True))
+        painter.drawPolyline(polygon(np.maximum(corners, (0, box.top() - 50))))
+    painter.restore()
     for layer, (run, corners) in enumerate(chart.lines.items()):
         segments, _ = clip_segments(segments_of(corners), box)
         colour, width = theme.runs[chart.plan.runs[run].style], layer_width(layer, len(chart.lines))
@@ -176,6 +207,23 @@ def paint_changes(painter: QPainter, theme: Theme, chart: Chart, right: float) -
             if x <= min(right, corners[-1, 0]):
                 y = max(float(np.interp(x, *corners.T)), chart.frame.box.top() + FLAG_HEIGHT)
                 draw_flag(painter, theme, plan.style, x, y)
+
+
+def paint_lowest_held_out(painter: QPainter, theme: Theme, chart: Chart, right: float) -> None:
+    """Rings each held-out curve's lowest point once the playhead is past it, and names the selected run's."""
+    box = chart.frame.box
+    for run, (curve, _) in chart.held_out.items():
+        lowest = int(curve.means.argmin())
+        spot = QPointF(chart.across(curve.positions[lowest]), float(chart.heights(curve.means[lowest])))
+        if spot.x() <= right and spot.y() >= box.top():
+            colour = theme.runs[chart.plan.runs[run].style]
+            painter.setPen(pen(colour, 3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(spot, 11, 11)
+            if run == chart.plan.selected or len(chart.held_out) == 1:
+                text = f"lowest: {significant(float(curve.means[lowest]), 2)}"
+                x = max(spot.x() + 12, box.left() + text_width(text, bold=True) + 6)
+                write(painter, text, x, max(spot.y() - 30, box.top() + 12), colour, RIGHT, bold=True)
 
 
 def _paint_band(painter: QPainter, chart: Chart, curve: Curve, colour: QColor, right: float) -> None:

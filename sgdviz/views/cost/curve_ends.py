@@ -79,7 +79,7 @@ def _value_text(chart: Chart, cost: float, moment: Moment, index: int, latest: i
     )
     exact = plan.problem.objective.cost_is_cheap or (measured_here and sample_size(plan.problem) is None)
     value = cost - (chart.baseline or 0)
-    if chart.baseline is not None and value <= _ROUNDING * cost:
+    if chart.baseline is not None and value <= _ROUNDING * abs(cost):
         return "≈ 0"
     text = plan.problem.figure(value, 4) if chart.baseline is None or value >= 1e6 else short(value, 3)
     return text if exact else f"≈ {text}"

@@ -9,16 +9,19 @@ import numpy as np
 
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.objectives.objective import Objective
+from sgdviz.race.numbers import round_down
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
-from sgdviz.race.race import Race, Track
+from sgdviz.race.race import Race
 from sgdviz.race.sampled_cost import sampled_costs
+from sgdviz.race.track import Track
 
 MOST_MEASURED = 2_000
 MOST_RECORDS = 20_000
 _COLUMNS = 250
 _CHEAP_UPDATES_A_TURN = 262_144
-_RECORDS_A_TURN = 500_000
+_SECONDS_A_TURN = 0.006
+_SECONDS_A_COST = 0.002
 _TURNS_A_DELIVERY = 8
 _QUICK_UPDATES = 3_000
 # Leaves room to add costs up and to pad an axis.
@@ -35,7 +38,8 @@ def clock_range(plan: Plan) -> tuple[float, float]:
 
 def sample_size(problem: Problem) -> int | None:
     """How many records the costs rest on, if not on all."""
-    return MOST_RECORDS if not problem.objective.cost_is_cheap and problem.n > MOST_RECORDS else None
+    size = min(MOST_RECORDS, max(int(round_down(_SECONDS_A_COST / problem.objective.record_seconds, 1)), 200))
+    return size if not problem.objective.cost_is_cheap and problem.n > size else None
 
 
 def skips_updates(plan: Plan) -> bool:
@@ -62,6 +66,8 @@ class Curve:
 class Curves:
     plan: Plan
     runs: tuple[Curve, ...]
+    held_out: tuple[Curve, ...]
+    """For each run, if there are held-out records."""
     stride: int
     """Of the longest run, the cost is known at one update in so many."""
     settled: bool
@@ -71,37 +77,40 @@ class Curves:
 class _CostMeter:
     """The cost over all records, or an estimate of it where that would take too long."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, held_out: bool = False) -> None:
+        self._problem, self._held_out = problem, held_out
 
     @cached_property
     def _sample(self) -> Objective:
-        return self._problem.objective.sample(MOST_RECORDS)
+        problem = self._problem
+        records = problem.held_out if self._held_out and problem.held_out else problem.objective
+        return records.sample(sample_size(problem) or records.n)
 
     @property
     def costs_a_turn(self) -> int:
-        return max(_RECORDS_A_TURN // min(self._problem.n, MOST_RECORDS), 1)
+        return int(_SECONDS_A_TURN / (self._sample.n * self._sample.record_seconds)) + 1
 
     def costs(self, points: Floats) -> Floats:
-        problem = self._problem
-        return sampled_costs(problem, self._sample if sample_size(problem) else problem.objective, points)
+        if self._held_out:
+            return np.asarray(self._sample.cost(points))
+        return sampled_costs(self._problem, self._sample, points)
 
 
 class _RunTracer:
-    def __init__(self, plan: Plan, run: RunPlan, track: Track) -> None:
-        self._plan, self._run, self._track = plan, run, track
+    def __init__(self, plan: Plan, run: RunPlan, track: Track, meter: _CostMeter) -> None:
+        self._plan, self._run, self._track, self._meter = plan, run, track, meter
         columns = len(self._column_starts)
         self._counts, self._updates = np.zeros((2, columns), dtype=np.int64)
-        self._sums, self._lasts, self._highs = np.zeros((3, columns))
-        self._lows = np.full(columns, np.inf)
+        self._sums, self._lasts = np.zeros((2, columns))
+        self._lows, self._highs = np.full(columns, np.inf), np.full(columns, -np.inf)
         self.traced = -1
 
     @property
     def behind(self) -> bool:
         return self.traced < self._track.updates
 
-    def advance(self, meter: _CostMeter) -> None:
-        track, made = self._track, self._track.updates
+    def advance(self) -> None:
+        track, made, meter = self._track, self._track.updates, self._meter
         first, last = track.row_of(self.traced) + 1, track.row_of(made)
         if self._plan.problem.objective.cost_is_cheap:
             rows = np.arange(first, min(last, first + _CHEAP_UPDATES_A_TURN) + 1)
@@ -111,7 +120,7 @@ class _RunTracer:
             rows = due[: meter.costs_a_turn]
             finished = len(rows) == len(due)
         if len(rows):
-            self._add(track.updates_of(rows), np.minimum(meter.costs(track.weights[rows]), _HUGE))
+            self._add(track.updates_of(rows), meter.costs(track.weights[rows]).clip(-_HUGE, _HUGE))
         self.traced = made if finished else int(track.updates_of(rows[-1:])[0])
 
     def _add(self, updates: Ints, costs: Floats) -> None:
@@ -168,8 +177,9 @@ class CostTracer:
     def __init__(self, race: Race) -> None:
         self._plan = race.plan
         self.tracks = race.tracks
-        self._meter = _CostMeter(race.plan.problem)
-        self._runs = [_RunTracer(race.plan, *run) for run in zip(race.plan.runs, race.tracks, strict=True)]
+        problem, runs = race.plan.problem, list(zip(race.plan.runs, race.tracks, strict=True))
+        meters = [_CostMeter(problem), *[_CostMeter(problem, held_out=True)] * bool(problem.held_out)]
+        self._runs = [_RunTracer(race.plan, *run, meter) for meter in meters for run in runs]
 
     @property
     def quick(self) -> bool:
@@ -184,7 +194,7 @@ class CostTracer:
         turns = 0
         while behind := [run for run in self._runs if run.behind]:
             for run in behind:
-                run.advance(self._meter)
+                run.advance()
                 yield None
             turns += len(behind)
             if turns >= _TURNS_A_DELIVERY and self.behind:
@@ -193,9 +203,6 @@ class CostTracer:
         yield self._curves(settled=True)
 
     def _curves(self, settled: bool) -> Curves:
-        return Curves(
-            self._plan,
-            tuple(run.curve() for run in self._runs),
-            max(each.stride for each in self.tracks),
-            settled,
-        )
+        curves, count = tuple(run.curve() for run in self._runs), len(self.tracks)
+        stride = max(track.stride for track in self.tracks)
+        return Curves(self._plan, curves[:count], curves[count:], stride, settled)

@@ -12,7 +12,14 @@ from sgdviz.drawing.sprites import is_raster
 from sgdviz.drawing.theme import Look
 from sgdviz.race.jobs import InlineJobs, Jobs
 from sgdviz.race.moment import Moment
-from sgdviz.views.cost.chart import Chart, make_chart, paint_backdrop, paint_changes, paint_curves
+from sgdviz.views.cost.chart import (
+    Chart,
+    make_chart,
+    paint_backdrop,
+    paint_changes,
+    paint_curves,
+    paint_lowest_held_out,
+)
 from sgdviz.views.cost.curve_ends import Head, gutter_for, head_room, heads_at, paint_heads
 from sgdviz.views.cost.figures import CostTracer, Curves
 from sgdviz.views.side_view import SideView
@@ -72,7 +79,7 @@ class CostView(SideView):
     def _refresh(self) -> None:
         before, after = self.picture, self._picture()
         self.picture = after
-        if before is None or after is None or before.chart is not after.chart:
+        if before is None or after is None or before.chart is not after.chart or after.chart.held_out:
             self.update()
         elif before != after:
             old, new = (head_room(each.chart, each.heads, each.playhead) for each in (before, after))
@@ -124,6 +131,7 @@ class CostView(SideView):
             self._paint_curves(painter, chart, picture.playhead)
         if not picture.asking:
             paint_changes(painter, theme, chart, picture.playhead)
+            paint_lowest_held_out(painter, theme, chart, picture.playhead)
         paint_heads(painter, theme, chart, picture.heads, picture.playhead, named=not picture.asking)
 
     def _paint_curves(self, painter: QPainter, chart: Chart, playhead: float) -> None:

@@ -42,7 +42,9 @@ class Target:
     @classmethod
     def of(cls, plan: Plan) -> "Target":
         best = plan.problem.best_fit
-        centres = plan.problem.objective.model.same_fits(*best.weights) if best else []
+        centres = (
+            plan.problem.objective.model.same_fits(*best.weights) if best and plan.problem.two_weights else []
+        )
         return cls(tuple(centres), plan.ring / axis_stretch(plan.problem), plan.ring)
 
     @property

@@ -31,6 +31,10 @@ _CAPTION = 36
 _LOWEST_ROW = 26
 _LOWEST_ROW_OVER_CHART = 32
 _LEAST_CHART = 240
+_NEEDS_TWO_WEIGHTS = (
+    "Many runs needs a model of two weights. On a slice, runs that look close may be far apart. "
+    "Map compares many seeds by their cost."
+)
 
 
 class ManyView(SideView):
@@ -93,7 +97,7 @@ class ManyView(SideView):
     def _ask(self, moment: Moment) -> None:
         plan = moment.plan
         for run, latest in enumerate(self._runs):
-            if run in moment.drawn:
+            if run in moment.drawn and plan.problem.two_weights:
                 self._clouds.setdefault(run, HeldWhileDragging())
                 latest.ask(Trial.of(plan, run))
             else:
@@ -172,6 +176,9 @@ class ManyView(SideView):
             return
         plan, theme, tallies = moment.plan, self.theme, self.tallies
         room = self.area.adjusted(_SIDE, 0, -_SIDE, -4)
+        if not plan.problem.two_weights:
+            self.say(painter, _NEEDS_TWO_WEIGHTS)
+            return
         endings = None if moment.asking else self.endings.shown
         if room.height() >= _CAPTION + _LOWEST_ROW * len(tallies):
             write(painter, elided(self.caption, room.width()), _SIDE, _CAPTION / 2, theme.muted)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from sgdviz.drawing.canvas import CachedLayer
 from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.shapes import draw_marker, pen
-from sgdviz.drawing.text import CENTRE, write
 from sgdviz.drawing.theme import Look
 from sgdviz.race.clock import Clock
 from sgdviz.race.edits import with_batch_size, with_lr
@@ -85,7 +84,7 @@ class MapView(SideView):
         if chart := self.chart:
             chart.paint(painter, self.theme, self._asking)
         elif isinstance(reason := self._work.shown, str) and self._plan and self._plan.scene.knee:
-            write(painter, reason, self.area.center().x(), self.area.center().y(), self.theme.muted, CENTRE)
+            self.say(painter, reason)
         if (grid := self.grid) is None or self._plan is None:
             return
         theme, asking, run = self.theme, self._asking, self._plan.runs[self._plan.selected]

@@ -12,6 +12,7 @@ from sgdviz.core.noise import draw_gradients
 from sgdviz.core.objectives.objective import Objective
 from sgdviz.core.objectives.two_weights import TwoWeights
 from sgdviz.race.numbers import significant, tidy
+from sgdviz.race.plane import Plane
 
 TABLE_SIZES = (1, 10, 100, 1_000)
 SIZES = (1, 3, 10, 30, 100, 300, 1_000)
@@ -22,6 +23,7 @@ ARROWS = 20
 _FEWEST_ARROWS = 3
 _FAN_RECORDS = 3_000_000
 _RECORDS_PER_TURN = 60_000
+_MOST_DRAWS_PER_TURN = 60_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class GradientPoint:
     objective: Objective
     point: tuple[float, ...]
     seed: int
+    plane: Plane
+    """Only the part of a gradient that lies in it is shown."""
+
+    @property
+    def records_per_turn(self) -> int:
+        return min(_RECORDS_PER_TURN, int(0.004 / self.objective.record_seconds) + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +116,11 @@ def _fan(at: GradientPoint, size: int, sampling: str, draws: int) -> Generator[N
     n = at.objective.n
     count = min(max(_FAN_RECORDS // size, _FEWEST_ARROWS), draws)
     if size >= n:
-        batches = np.empty((0, at.objective.size))
+        batches = np.empty((0, 2))
     elif sampling == "in-order":
         # From all over the epoch: on sorted data its first batches are all alike.
         firsts = np.unique(np.linspace(0, (n - 1) // size, count).round().astype(int)) * size
-        batches = np.empty((len(firsts), at.objective.size))
+        batches = np.empty((len(firsts), 2))
         for row, first in enumerate(firsts.tolist()):
             batches[row] = yield from _gradient_of(at, range(first, min(first + size, n)))
     else:
@@ -127,10 +135,12 @@ def _fan(at: GradientPoint, size: int, sampling: str, draws: int) -> Generator[N
 def _draw(
     at: GradientPoint, size: int, draws: int, rng: np.random.Generator, sampling: str
 ) -> Generator[None, None, Floats]:
-    gradients = np.empty((draws, at.objective.size))
-    for rows in slices(draws, max(1, _RECORDS_PER_TURN // size)):
+    gradients = np.empty((draws, 2))
+    for rows in slices(
+        draws, max(1, min(at.records_per_turn // size, _MOST_DRAWS_PER_TURN * 2 // at.objective.size))
+    ):
         count = rows.stop - rows.start
-        gradients[rows] = draw_gradients(at.objective, at.point, size, count, rng, sampling)
+        gradients[rows] = at.plane.along(draw_gradients(at.objective, at.point, size, count, rng, sampling))
         yield None
     return gradients
 
@@ -138,7 +148,7 @@ def _draw(
 def _gradient_of(at: GradientPoint, records: range) -> Generator[None, None, Floats]:
     objective = at.objective.part(slice(records.start, records.stop))
     mean = np.zeros(objective.size)
-    for part in slices(objective.n, _RECORDS_PER_TURN):
+    for part in slices(objective.n, at.records_per_turn):
         mean += (part.stop - part.start) / objective.n * objective.part(part).gradient(at.point)
         yield None
-    return mean
+    return at.plane.along(mean)

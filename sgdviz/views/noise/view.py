@@ -62,13 +62,15 @@ class NoiseView(SideView):
         if self._moment is not None and self._moment.plan.problem is not plan.problem:
             self.fan, self.run_fans = None, []
         self._moment = moment
-        at = GradientPoint(plan.problem.objective, moment.selected.weights, plan.scene.seed)
+        at = GradientPoint(
+            plan.problem.objective, moment.selected.weights, plan.scene.seed, moment.race.plane
+        )
         self._fan.ask((at, method.batch_size, method.sampling))
         reading = (plan, int(_READINGS * plan.timeline.share(moment.position))) if moment.playing else None
         if reading is None or reading != self._reading:
-            draws = DRAWS if moment.still else DRAWS_IN_MOTION
+            draws = DRAWS if moment.still and plan.problem.two_weights else DRAWS_IN_MOTION
             if plan.scene.side_by_side:
-                shared = GradientPoint(at.objective, moment.standings[0].weights, at.seed)
+                shared = GradientPoint(at.objective, moment.standings[0].weights, at.seed, at.plane)
                 methods = tuple((each.method.batch_size, each.method.sampling) for each in moment.standings)
                 self._run_fans.ask((shared, methods, draws))
             else:
@@ -135,7 +137,8 @@ class NoiseView(SideView):
         chart = QRectF(room.topLeft(), QPointF(table.left() - 22, room.bottom()))
         frame = framed(chart, _SIZE_AXIS, self._spread_axis)
         legend = self._legend(moment)
-        caption = f"Gradient in w, of {spreads.draws:,} batches" if spreads else "Gradient in w, of batches"
+        caption = "Gradient in w" if moment.plan.problem.two_weights else "Gradient across the slice"
+        caption += f", of {spreads.draws:,} batches" if spreads else ", of batches"
 
         def paint_backdrop(inner: QPainter) -> None:
             text = elided(f"{caption} drawn with replacement", room.width())

@@ -1,5 +1,6 @@
 """An editor for any setting, chosen by its kind."""
 
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
@@ -7,14 +8,16 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
 
+from sgdviz.core.models.typed_defaults import PRESETS
 from sgdviz.drawing.guard import guarded
-from sgdviz.lessons.scene import Setting
-from sgdviz.lessons.setting_types import Choice, Flag, Reals, Text
+from sgdviz.lessons.scene import SETTINGS, Setting
+from sgdviz.lessons.setting_types import Choice, Flag, Reals, Text, Wholes, number_or_word
 from sgdviz.window.controls.buttons import claims, named
 from sgdviz.window.controls.fields import NumberField
 from sgdviz.window.style import icon
 
 _NONE = "none"
+_SUGGESTIONS = {"hidden": ("8", "16 16", "32 32 32"), "cost": tuple(PRESETS)}
 
 
 class Chooser(QComboBox):
@@ -37,6 +40,28 @@ class Chooser(QComboBox):
 
     def event(self, event: QEvent) -> bool:
         return claims(event, Qt.Key.Key_Space) or super().event(event)
+
+
+class _Line(Chooser):
+    """Text to type, with a few suggestions to pick from."""
+
+    entered = Signal(str)
+
+    def __init__(self, suggestions: Sequence[str], parent: QWidget) -> None:
+        super().__init__("", parent)
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.addItems([_NONE, *suggestions])
+        self.setCurrentIndex(-1)
+        self.textActivated.connect(self.entered)
+        if field := self.lineEdit():
+            field.setAcceptDrops(False)
+            field.returnPressed.connect(self._on_return)
+
+    @Slot()
+    def _on_return(self) -> None:
+        self.entered.emit(self.currentText())
 
 
 class _Paragraph(QPlainTextEdit):
@@ -91,9 +116,13 @@ class Editor(QWidget):
         self.setToolTip(setting.about)
         kind, label = setting.kind, setting.label
         self._parts: list[QWidget]
-        if isinstance(kind, Choice):
+        if setting.name in _SUGGESTIONS:
+            self._line = named(label, _Line(_SUGGESTIONS[setting.name], self))
+            self._line.entered.connect(self._on_entered)
+            self._parts = [self._line]
+        elif isinstance(kind, Choice):
             chooser = Chooser(label, self)
-            chooser.addItems([*([_NONE] if setting.name == "then_view" else []), *kind.options])
+            chooser.addItems([*([_NONE] if setting.name in ("then_view", "pattern") else []), *kind.options])
             chooser.textActivated.connect(self._on_chosen)
             self._parts = [chooser]
         elif isinstance(kind, Flag):
@@ -117,20 +146,33 @@ class Editor(QWidget):
             row.addWidget(part)
 
     def show_value(self, value: Any) -> None:
-        self._value = value
+        old, self._value = self._value, value
+        if self._name in _SUGGESTIONS:
+            # A refused formula stays in its field, to be mended.
+            if value != old:
+                self._line.setEditText(" ".join(map(str, value)) if isinstance(value, tuple) else value or "")
+            return
         for part, each in zip(
             self._parts, value if isinstance(value, tuple) else repeat(value), strict=False
         ):
             if isinstance(part, NumberField):
                 part.show_value(each)
             elif isinstance(part, QComboBox):
-                part.setCurrentText(each or _NONE)
+                part.setCurrentIndex(part.findText(each or _NONE))
             elif isinstance(part, QCheckBox):
                 part.setChecked(bool(each))
             elif isinstance(part, _Paragraph) and part.toPlainText() != each:
                 part.blockSignals(True)
                 part.setPlainText(each)
                 part.blockSignals(False)
+
+    @Slot(str)
+    def _on_entered(self, text: str) -> None:
+        text = "" if text == _NONE else text.strip()
+        if isinstance(SETTINGS[self._name].kind, Wholes):
+            self._on_changed(tuple(map(number_or_word, text.replace(",", " ").split())))
+        else:
+            self._on_changed(PRESETS[text].formula if text in PRESETS else text or None)
 
     @Slot()
     def _on_written(self) -> None:

@@ -11,13 +11,29 @@ from sgdviz.drawing.theme import TEXT, Look
 from sgdviz.lessons.scene import MAX_RUNS, SETTINGS, Scene
 from sgdviz.race import edits
 from sgdviz.race.data_settings import DATA_SETTINGS
+from sgdviz.race.loading import EXCLUDES
 from sgdviz.window.controls.buttons import Button
 from sgdviz.window.controls.editors import Chooser, Editor
 from sgdviz.window.session import Session
 
 _RUN = ("visible", "lr", "optimizer", "momentum", "betas", "alpha", "sampling", "schedule")
 _RACE = ("start", "seed", "overhead", "parallel", "target")
-_DATA = ("model", "scale", "records", "noise", "true", "x_range", "outliers", "sorted", "data_seed")
+_DATA = (
+    "model",
+    "hidden",
+    "activation",
+    "cost",
+    "pattern",
+    "scale",
+    "holdout",
+    "records",
+    "noise",
+    "true",
+    "x_range",
+    "outliers",
+    "sorted",
+    "data_seed",
+)
 _LEAST_TEXT = 12
 _WIDTH_IN_LETTERS = 19
 
@@ -106,6 +122,10 @@ class SettingsPanel(QScrollArea):
             unused.add("target")
         if scene.clock != "time" and not scene.knee:
             unused |= {"overhead", "parallel"}
+        unused |= {"activation"} if not scene.hidden else set()
+        unused |= {"start"} if not plan.problem.two_weights else set()
+        for name, others in EXCLUDES.items():
+            unused |= set(others) - {"model", "pattern"} if getattr(scene, name) else set()
         for name, editor in self._editors.items():
             shown = name not in unused and not (scene.table and SETTINGS[name].group == "generated data")
             if editor.isHidden() == shown:

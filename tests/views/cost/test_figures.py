@@ -15,7 +15,7 @@ def traced(race):
 
 def plain_costs(race, run, updates=slice(None)):
     objective = race.plan.problem.objective
-    path = race.tracks[run].path[updates]
+    path = race.tracks[run].weights[updates]
     return np.array([plain.cost(objective.model.name, w, b, objective.x, objective.y) for w, b in path])
 
 

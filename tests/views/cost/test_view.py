@@ -49,7 +49,7 @@ def test_a_run_that_has_not_moved_is_flat_as_far_as_the_playhead(qtbot):
 def test_the_highest_spike_of_a_long_run_is_drawn(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(batch_size=1, steps=200_000, excess=True))
     problem = race.plan.problem
-    excess = problem.objective.cost(race.tracks[0].path) - problem.best_fit.cost
+    excess = problem.objective.cost(race.tracks[0].weights) - problem.best_fit.cost
     update = 1000 + excess[1000:190_000].argmax()
     tip = view.picture.chart.frame.at((update, excess[update]))
     red, green, _ = np.moveaxis(within(pixels(view), QRectF(tip.x() - 2, tip.y(), 5, 3)), 2, 0)
@@ -72,7 +72,7 @@ def test_a_mildly_unstable_run_stays_on_the_plot(qtbot):
 def test_a_run_that_leaves_by_the_top_is_marked_where_it_left(qtbot):
     view, race = lone_view(qtbot, "cost", Scene(batch_size="all", lr=(0.85, 0.95), start=(0, 4), steps=70))
     frame, head = view.picture.chart.frame, view.picture.heads[1]
-    first_outside = (race.plan.problem.objective.cost(race.tracks[1].path) > frame.y.high).argmax()
+    first_outside = (race.plan.problem.objective.cost(race.tracks[1].weights) > frame.y.high).argmax()
     assert frame.across(first_outside - 1) < head.x < frame.across(first_outside) < frame.box.right()
 
 

@@ -49,7 +49,7 @@ def test_the_marked_records_give_the_update_shown(model, sampling):
         answer = answer_at(race, update)
         (marked,) = answer.marked
         assert marked.records.tolist() == np.column_stack([x, y]).tolist()
-        before = race.tracks[0].path[update - 1]
+        before = race.tracks[0].weights[update - 1]
         gradient = plain.gradient(model, *before, *marked.records.T)
         rate = plain.rate("cosine", 0.1, update - 1, 12)
         for row, old, slope in zip(sums(answer.update)[1:], before, gradient, strict=True):
@@ -87,7 +87,7 @@ def test_the_velocity_is_the_decaying_sum_of_the_gradients(optimizer):
     race = run_race(Scene(optimizer=optimizer, momentum=0.6, batch_size=10, steps=9, schedule="step"))
     velocity = np.zeros(2)
     for update, records in enumerate(plain_batches(race, 8), start=1):
-        old, gradient = velocity, plain.gradient("line", *race.tracks[0].path[update - 1], *records)
+        old, gradient = velocity, plain.gradient("line", *race.tracks[0].weights[update - 1], *records)
         velocity = 0.6 * old + gradient
         motion = paused_update(Moment(race, update)).worked()
         assert motion.velocity == pytest.approx(velocity)
@@ -122,7 +122,7 @@ def test_a_large_batch_is_marked_in_part_and_worked_out_whole():
     race = run_race(Scene(records=9000, batch_size=4500, steps=2))
     answer, (x, y) = answer_at(race, 2), plain_batches(race, 2)[1]
     assert answer.marked[0].records[:, 0].tolist() == x[::5].tolist()
-    assert answer.update.gradient == pytest.approx(plain.gradient("line", *race.tracks[0].path[1], x, y))
+    assert answer.update.gradient == pytest.approx(plain.gradient("line", *race.tracks[0].weights[1], x, y))
 
 
 def test_each_epoch_of_small_data_has_its_own_order():

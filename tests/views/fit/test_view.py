@@ -30,7 +30,7 @@ def test_the_batch_is_marked_and_the_line_drawn(qtbot):
     black, frame, data = coloured(pixels(view), BLACK), view.parts.frame, race.plan.problem.objective
     batch = list(islice(plain.batches(1000, 8, "shuffle", np.random.default_rng(0)), 9))[-1]
     assert all(at(black, frame.at((data.x[record], data.y[record]))) for record in batch)
-    w, b = race.tracks[0].path[9]
+    w, b = race.tracks[0].weights[9]
     assert all(at(black, frame.at((x, w * x + b))) for x in (0.1, 1.0, 1.9))
 
 
@@ -132,7 +132,7 @@ def test_a_paused_momentum_run_has_arrows_along_its_gradient_and_velocity(qtbot,
     )
     stage = staged(qtbot, scene.changed(close_up=False, view=view), 6)
     race, frame, picture = stage.moment.race, stage.landscape.camera.main, pixels(stage.landscape)
-    before, after = race.tracks[0].path[5:7]
+    before, after = race.tracks[0].weights[5:7]
     data = race.plan.problem.objective
     gradient = plain.gradient("line", *before, data.x, data.y)
 

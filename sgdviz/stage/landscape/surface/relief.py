@@ -77,9 +77,9 @@ class Lookup:
 
 def survey_relief(plane: Plane, region: Region, quality: Quality) -> Generator[None, None, Relief]:
     # A cost with many valleys needs the finer grid in w that its rings have.
-    across = quality.cells * (1 if plane.objective.model.convex else 2)
+    across = quality.cells_on(plane) * (1 if plane.objective.convex else 2)
     w = np.linspace(region.w_low, region.w_high, across)[:, None]
-    b = np.linspace(region.b_low, region.b_high, quality.cells) + 0 * w
+    b = np.linspace(region.b_low, region.b_high, quality.cells_on(plane)) + 0 * w
     costs = yield from costs_on_grid(plane, w, b, quality)
     scale, known = HeightScale.suiting(costs), np.isfinite(costs)
     heights = _bridged(scale.height(costs), known)

@@ -8,7 +8,7 @@ from sgdviz.core.segments import Segments
 from sgdviz.race.moment import Moment
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
-from sgdviz.race.race import Track
+from sgdviz.race.track import Track
 from sgdviz.race.worked_update import UpdateOfRun, WorkedUpdate
 from sgdviz.views.fit.figures.scatter import records_at
 
@@ -126,7 +126,7 @@ class BatchReader:
         }
         answer = CurrentBatches(problem)
         for each in request.runs:
-            checkpoint, replay = each.track.checkpoint(each.update), replays[each.track]
+            checkpoint, replay = each.track.checkpoint(each.update, with_state=False), replays[each.track]
             method = checkpoint.segment.method
             batch = replay.batches(checkpoint.segment, checkpoint.draw, each.update).indices
             if batch is not None:
@@ -150,7 +150,7 @@ def _is_marked_too(plan: Plan, run: RunPlan) -> bool:
 
 
 def _epoch_order(n: int, wanted: WantedRun, replay: BatchReplay) -> Ints:
-    checkpoint = wanted.track.checkpoint(wanted.update)
+    checkpoint = wanted.track.checkpoint(wanted.update, with_state=False)
     assert checkpoint.draw is not None
     run, segment, draw = wanted.run.segments, checkpoint.segment, checkpoint.draw
     first = (run.records_after(wanted.update - 1) - segment.read_whole) // n * n

@@ -18,7 +18,7 @@ RATES = 48
 SIZES = 15
 SEEDS = (32, 16, 8, 4, 2, 1)
 _ALLOWED_SECONDS = 4.0
-_LOSSES_PER_TURN = 1_000_000
+_TURN_SECONDS = 0.012
 _RATE_LEADS = (1, 1.2, 1.5, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
 _USUAL_SIZES = (3, 4, 6, 8, 16, 32, 64, 128, 256)
 
@@ -60,7 +60,8 @@ class CostMap:
     @property
     def shading(self) -> Shading:
         """From the lowest cell up to the start's cost. Differences too small to matter share a shade."""
-        floor = self.best_cost
+        # A typed cost may go below zero, and have no minimum.
+        floor = float(self.costs[np.isfinite(self.costs)].min(initial=self.best_cost))
         most = min(max(self.start_cost - floor, floor), 1e300) or 1.0
         lowest = float(self.costs[np.isfinite(self.costs)].min(initial=most + floor)) - floor
         return Shading(floor, min(max(lowest, 1e-3 * floor, 1e-6 * most), most / 1.1), most)
@@ -127,7 +128,10 @@ def _costs(objective: Objective, ends: Floats) -> Generator[None, None, Floats]:
     rows = ends.reshape(-1, objective.size)
     costs = np.empty(len(rows))
     for part in slices(
-        len(rows), len(rows) if objective.cost_is_cheap else _LOSSES_PER_TURN // objective.n + 1
+        len(rows),
+        len(rows)
+        if objective.cost_is_cheap
+        else int(_TURN_SECONDS / objective.record_seconds) // objective.n + 1,
     ):
         costs[part] = objective.cost(rows[part])
         yield None

@@ -18,7 +18,6 @@ from sgdviz.views.map.figures.final_costs import learning_rates
 _SEEDS = (32, 16, 8, 4, 2, 1)
 _SECONDS_A_TRY = 0.35
 _FIRST_TRY, _LONGEST_TRY = 32, 200_000
-_LOSSES_PER_TURN = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,9 @@ def work_job(request: tuple[Trial, float | None]) -> Iterator[WorkBySize | str |
     floor = problem.best_fit.cost if problem.best_fit else 0.0
     excess = problem.objective.cost(trial.start) - floor
     usual = max(abs(floor) / 40, excess / 1e4) if problem.best_fit else excess / 4
+    if excess <= 0 and not problem.best_fit:
+        yield "This cost has no minimum to aim at"
+        return
     target = target or round_down(min(usual, excess / 2), 1)
     if not 0 < target < excess < math.inf:
         yield "The start is already within the target"
@@ -98,7 +100,7 @@ def _least_work(trial: Trial, goal: float, updates: int) -> Generator[None, None
         if not (seeds := next(affordable, 0)):
             break
         used, weights = seeds, (yield from quietly(tried.positions(seeds, lrs, kept)))
-        rows_a_turn = 64 if cheap else _LOSSES_PER_TURN // (sample.n * len(lrs) * seeds) + 1
+        rows_a_turn = 64 if cheap else int(0.01 / (costing * len(lrs) * seeds)) + 1
         for rows in slices(len(kept), rows_a_turn):
             medians = np.median(_costs(tried, weights[rows]), axis=-1)
             if len(hits := np.flatnonzero(medians.min(axis=1) <= goal)):
