@@ -117,7 +117,8 @@ def _draw_dot(painter: QPainter, colour: str, diameter: float) -> None:
 
 def polygon(points: Floats) -> QPolygonF:
     result: QPolygonF = pg.functions.create_qpolygonf(len(points))
-    pg.functions.ndarray_from_qpolygonf(result)[:] = points
+    if len(points):
+        pg.functions.ndarray_from_qpolygonf(result)[:] = points
     return result
 
 

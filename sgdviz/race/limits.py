@@ -10,6 +10,8 @@ from sgdviz.lessons.scene import MAX_STREAMED_STEPS
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.problem import Problem
 
+_ALWAYS_BEGUN = 1_000_000
+
 
 @dataclass(frozen=True)
 class WorkLimit:
@@ -25,6 +27,9 @@ class WorkLimit:
         """The end of a sentence that begins with the clock's setting; empty if the race may run."""
         if max(run.updates for run in runs) > self.updates:
             return f"asks for more than {self.updates:,} updates of a run"
+        # The first seconds of such a race are worth watching, even if its end is hours away.
+        if problem.two_weights and max(run.updates for run in runs) <= _ALWAYS_BEGUN:
+            return ""
         seconds = sum(estimate_seconds(problem.objective, run) for run in runs)
         return f"would take {rough_duration(seconds)}" if seconds > self.seconds else ""
 

@@ -38,7 +38,7 @@ class Standing:
 
     @property
     def batch_bytes(self) -> int:
-        return self.method.batch_size * (self.plan.problem.objective.inputs.shape[1] + 1) * BYTES_PER_NUMBER
+        return self.method.batch_size * (len(self.plan.problem.x_names) + 1) * BYTES_PER_NUMBER
 
     def cost(self) -> float:
         """May take a pass over the data."""

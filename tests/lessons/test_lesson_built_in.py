@@ -121,7 +121,7 @@ def test_equal_time():
 
 def test_noise():
     plan, _, tracks = raced(6)
-    objective, point = plan.problem.objective, tracks[0].point(plan.stops_at)
+    objective, point = plan.problem.objective, tracks[0].weights[plan.stops_at]
     sizes = [run.method.batch_size for run in plan.runs]
     large, _, small = gradients = [
         sgdviz.batch_gradients(objective.x, objective.y, at=point, batch_size=size, draws=20_000)

@@ -130,12 +130,12 @@ def test_scaling_is_said_and_the_line_is_given_in_the_files_units():
     problem = planned(table([10, 20, 30], [25, 45, 65])).problem
     assert problem.best_fit.weights == pytest.approx((16.330, 45), abs=5e-4)
     assert "standardised" in captions.axis_titles(problem)[0]
-    assert "y = 2x + 5" in " ".join(captions.landscape_notes(problem))
+    assert "y = 2x + 5" in " ".join(captions.landscape_notes(problem, problem.plane))
 
 
 def test_separable_classes_are_said_to_have_no_best_fit():
     problem = planned(table([1, 2, 3, 4], [0, 0, 1, 1])).problem
-    assert "no best fit" in " ".join(captions.landscape_notes(problem))
+    assert "no best fit" in " ".join(captions.landscape_notes(problem, problem.plane))
 
 
 def test_a_takeaway_outlives_a_change_of_view_but_not_of_settings():

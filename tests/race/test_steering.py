@@ -79,7 +79,7 @@ def test_epochs_are_a_budget():
 
 @pytest.mark.parametrize(
     ("scene", "name"),
-    [(Scene(epochs=1e6), "epochs"), (Scene(model="wave", records=10**5, steps=10**6), "steps")],
+    [(Scene(epochs=1e6), "epochs"), (Scene(model="wave", records=300, steps=10**8), "steps")],
 )
 def test_too_much_work_is_refused_with_the_most_that_would_run(scene, name):
     problem = run_race(scene.changed(steps=1)).plan.problem

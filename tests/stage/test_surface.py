@@ -213,7 +213,7 @@ FORMULAS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class TypedPlane(Plane):
     name: str
     best = None

@@ -9,4 +9,4 @@ def _load_widget() -> type:
     return MapView
 
 
-VIEW = ViewType("map", "Map", _load_widget, (ViewOption("knee", "how large a &batch?", "Y"),))
+VIEW = ViewType("map", "Map", _load_widget, (ViewOption("knee", "how large a &batch?", "Shift+M"),))

@@ -33,8 +33,11 @@ class GradientPoint:
     objective: Objective
     point: tuple[float, ...]
     seed: int
-    plane: Plane
-    """Only the part of a gradient that lies in it is shown."""
+    plane: Plane | None = None
+    """With more than two weights, only the part of a gradient that lies in this is shown."""
+
+    def drawn(self, gradients: Floats) -> Floats:
+        return self.plane.along(gradients) if self.plane and self.objective.size > 2 else gradients
 
     @property
     def records_per_turn(self) -> int:
@@ -140,7 +143,7 @@ def _draw(
         draws, max(1, min(at.records_per_turn // size, _MOST_DRAWS_PER_TURN * 2 // at.objective.size))
     ):
         count = rows.stop - rows.start
-        gradients[rows] = at.plane.along(draw_gradients(at.objective, at.point, size, count, rng, sampling))
+        gradients[rows] = at.drawn(draw_gradients(at.objective, at.point, size, count, rng, sampling))
         yield None
     return gradients
 
@@ -151,4 +154,4 @@ def _gradient_of(at: GradientPoint, records: range) -> Generator[None, None, Flo
     for part in slices(objective.n, at.records_per_turn):
         mean += (part.stop - part.start) / objective.n * objective.part(part).gradient(at.point)
         yield None
-    return at.plane.along(mean)
+    return at.drawn(mean)

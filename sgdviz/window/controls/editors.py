@@ -47,8 +47,8 @@ class _Line(Chooser):
 
     entered = Signal(str)
 
-    def __init__(self, suggestions: Sequence[str], parent: QWidget) -> None:
-        super().__init__("", parent)
+    def __init__(self, name: str, suggestions: Sequence[str], parent: QWidget) -> None:
+        super().__init__(name, parent)
         self.setEditable(True)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setCompleter(None)  # type: ignore[arg-type]
@@ -56,6 +56,7 @@ class _Line(Chooser):
         self.setCurrentIndex(-1)
         self.textActivated.connect(self.entered)
         if field := self.lineEdit():
+            field.setAccessibleName(f"{name} text")
             field.setAcceptDrops(False)
             field.returnPressed.connect(self._on_return)
 
@@ -117,7 +118,7 @@ class Editor(QWidget):
         kind, label = setting.kind, setting.label
         self._parts: list[QWidget]
         if setting.name in _SUGGESTIONS:
-            self._line = named(label, _Line(_SUGGESTIONS[setting.name], self))
+            self._line = _Line(label, _SUGGESTIONS[setting.name], self)
             self._line.entered.connect(self._on_entered)
             self._parts = [self._line]
         elif isinstance(kind, Choice):

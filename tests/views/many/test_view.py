@@ -24,7 +24,7 @@ def change(stage, **settings):
     """The same tracks serve, since this view does not read them."""
     race = stage.moment.race
     plan = make_plan(race.plan.scene.changed(**settings), race.plan.problem)
-    stage.display(Moment(Race(plan, race.tracks), stage.moment.position))
+    stage.display(Moment(Race(plan, race.tracks, race.plane), stage.moment.position))
 
 
 @pytest.mark.parametrize(("position", "words"), [(6, "are close"), (30, "ended close")])
