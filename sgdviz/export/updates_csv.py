@@ -10,10 +10,9 @@ from sgdviz.core.data import Floats
 from sgdviz.core.means import slices
 from sgdviz.export.work import Work, check_duration
 from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.problem import Problem
 from sgdviz.race.stream import chunks_of_run
 
-_HEADINGS = ("run", "update", "records_read", "epoch", "w", "b", "cost", "path_length")
-_FILE_UNITS = ("w_file_units", "b_file_units")
 _ROW_SECONDS = 4e-6
 _SLICE_SECONDS = 0.03
 
@@ -21,7 +20,7 @@ _SLICE_SECONDS = 0.03
 def write_updates(plan: Plan, draft: Path) -> Work[list[str]]:
     objective = plan.problem.objective
     cost_seconds = 0 if objective.cost_is_cheap else objective.n * objective.record_seconds
-    row_seconds = _ROW_SECONDS + cost_seconds
+    row_seconds = _ROW_SECONDS * objective.size / 2 + cost_seconds
     rows = sum(run.updates + 1 for run in plan.runs)
     check_duration(plan.estimate_seconds() + rows * row_seconds)
 
@@ -29,7 +28,7 @@ def write_updates(plan: Plan, draft: Path) -> Work[list[str]]:
     # Without a byte-order mark Excel garbles the η in a name; other readers do better without one.
     encoding = "utf-8" if all(run.name.isascii() for run in plan.runs) else "utf-8-sig"
     with draft.open("w", encoding=encoding, newline="") as file:
-        file.write(",".join(_HEADINGS + (_FILE_UNITS if plan.problem.scaling else ())) + "\n")
+        file.write(",".join(_headings(plan.problem)) + "\n")
         for index, run in enumerate(plan.runs):
             update = 0
             for points, lengths in _path(plan, index):
@@ -41,6 +40,12 @@ def write_updates(plan: Plan, draft: Path) -> Work[list[str]]:
                 notices.append(f"{run.name} diverged at update {update:,}, so its rows end before that.")
             done += run.updates + 1
     return notices
+
+
+def _headings(problem: Problem) -> list[str]:
+    weights = ["w", "b"] if problem.two_weights else [f"w{k + 1}" for k in range(problem.objective.size)]
+    file_units = ["w_file_units", "b_file_units"] if problem.scaling and problem.two_weights else []
+    return ["run", "update", "records_read", "epoch", *weights, "cost", "path_length", *file_units]
 
 
 def _path(plan: Plan, index: int) -> Iterator[tuple[Floats, Floats]]:
@@ -56,9 +61,9 @@ def _rows(plan: Plan, run: RunPlan, first: int, points: Floats, lengths: Floats)
     problem = plan.problem
     updates = np.arange(first, first + len(points))
     read = run.segments.records_after(updates)
-    w, b = points.T
-    columns = [updates, read, read / problem.n, w, b, problem.objective.cost(points), lengths]
-    if problem.scaling:
+    columns = [updates, read, read / problem.n, *points.T, problem.objective.cost(points), lengths]
+    if problem.scaling and problem.two_weights:
+        w, b = points.T
         columns += problem.objective.model.in_file_units(w, b, problem.scaling)
     name = f'"{run.name}"' if "," in run.name else run.name
     # Spelling a float is the dear part, and a run that has settled repeats the same ones.

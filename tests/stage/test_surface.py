@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -148,7 +148,7 @@ def test_playing_and_scrubbing_leave_the_picture_that_a_jump_does(qtbot):
         played.display(Moment(race, position))
         played.finish()
     one, other = (coloured(pixels(each), GREEN) for each in (jumped, played))
-    spot = jumped.frame.at(race.tracks[0].point(60))
+    spot = jumped.frame.at(race.tracks[0].weights[60])
     assert one[: int(spot.y())].sum() > 300
     assert (one != other).mean() < 0.002
 
@@ -228,7 +228,8 @@ def test_any_cost_can_be_drawn(qtbot, name):
     for shape in ("flat", "valley", "mountain"):
         moment = ended(VALLEY.changed(surface=shape, bounds=(-2, 2, -2, 2)))
         problem = moment.plan.problem
-        vars(problem)["plane"] = plane = TypedPlane(problem.objective, np.zeros(2), np.eye(2), name)
+        plane = TypedPlane(problem.objective, np.zeros(2), np.eye(2), name=name)
+        moment = replace(moment, race=replace(moment.race, plane=plane))
         assert coloured(pixels(shown(qtbot, moment)), LIGHT.card, 1).mean() < 0.8
     region = Region(-2, 2, -2, 2)
     relief, contours = (

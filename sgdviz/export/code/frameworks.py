@@ -2,6 +2,7 @@
 
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
+from sgdviz.export.code.coverage import uncovered_feature
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.worked_update import has_velocity
 
@@ -9,8 +10,8 @@ from sgdviz.race.worked_update import has_velocity
 def keras_lines(plan: Plan) -> str:
     run = plan.runs[plan.selected]
     method, code = run.method, plan.problem.objective.model.code
-    if not run.updates:
-        return _no_update(run)
+    if reason := _why_no_lines(plan, run):
+        return reason
     w, b = plan.start
     lines = ["import keras", "import numpy as np", "", *_about_data(plan, "arrays")]
     lines += [
@@ -48,8 +49,8 @@ def keras_lines(plan: Plan) -> str:
 def pytorch_lines(plan: Plan) -> str:
     run = plan.runs[plan.selected]
     method, sampling = run.method, _sampling(plan, run)
-    if not run.updates:
-        return _no_update(run)
+    if reason := _why_no_lines(plan, run):
+        return reason
     epochs, rest = divmod(run.updates, run.segments.at(0).updates_per_epoch)
     sampler = "RandomSampler, " * (sampling == "replace")
     lines = ["import math"] * ("{maths}" in SCHEDULES[method.schedule].code)
@@ -94,8 +95,10 @@ def _sampling(plan: Plan, run: RunPlan) -> str:
     return "in-order" if run.method.batch_size == plan.problem.n else run.method.sampling
 
 
-def _no_update(run: RunPlan) -> str:
-    return f"# {run.name} makes no update in this race."
+def _why_no_lines(plan: Plan, run: RunPlan) -> str | None:
+    if feature := uncovered_feature(plan):
+        return f"# There are no lines for a race with {feature}."
+    return None if run.updates else f"# {run.name} makes no update in this race."
 
 
 def _about_data(plan: Plan, kind: str) -> list[str]:

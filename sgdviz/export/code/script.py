@@ -6,6 +6,7 @@ from sgdviz.core.means import slices
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.core.stability import divergence_limit
+from sgdviz.export.code.coverage import uncovered_feature
 from sgdviz.export.code.script_batches import BATCHES
 from sgdviz.export.work import ExportError, Work
 from sgdviz.race.numbers import rough_duration
@@ -22,6 +23,8 @@ _SPELT = str.maketrans({"η": "eta", "μ": "mu", "β": "beta", "α": "alpha"})
 
 def write_script(plan: Plan, draft: Path) -> Work[list[str]]:
     problem = plan.problem
+    if feature := uncovered_feature(plan):
+        raise ExportError(f"a script cannot repeat a race with {feature}; a .csv holds its numbers")
     if problem.columns and problem.n > MOST_ROWS:
         raise ExportError(f"a script carries at most {MOST_ROWS:,} rows, and the table has {problem.n:,}")
     opening, closing = _code(plan)

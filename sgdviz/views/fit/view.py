@@ -35,6 +35,7 @@ class FitView(SideView):
 
     def _forget(self) -> None:
         self._moment: Moment | None = None
+        self._reason: str | None = None
         self._request: BatchRequest | None = None
         self._layout: tuple[object, Layout] | None = None
         self._backdrop = CachedLayer()
@@ -49,7 +50,13 @@ class FitView(SideView):
         self._forget()
 
     def display(self, moment: Moment) -> None:
-        before, self._moment = self._moment, moment
+        if reason := _why_no_picture(moment):
+            if reason != self._reason:
+                self.rest()
+                self._reason = reason
+                self.update()
+            return
+        before, self._moment, self._reason = self._moment, moment, None
         problem = moment.plan.problem
         if before is None or before.plan.problem is not problem:
             self.answer = None
@@ -85,12 +92,15 @@ class FitView(SideView):
 
     def paint(self, painter: QPainter) -> None:
         moment, scatter, theme, area = self._moment, self.scatter, self.theme, self.area
+        if self._reason:
+            self.say(painter, self._reason)
         if moment is None or scatter is None or area.width() < 400 or area.height() < 120:
             return
         parts, selected, n = self.parts, moment.selected, moment.plan.problem.n
         run, update = selected.run, 0 if moment.asking else selected.update
         pointed = self._pointed or pinned_weights(moment.plan)
-        whole = run.style if run.visible and update and run.method.batch_size == n and not pointed else None
+        full_batch = run.visible and update and run.segments.at(update).full_batch
+        whole = run.style if full_batch and not pointed else None
         self._backdrop.draw(
             painter,
             area,
@@ -144,6 +154,14 @@ class FitView(SideView):
             return
         self.answer = answer
         self.update()
+
+
+def _why_no_picture(moment: Moment) -> str | None:
+    if moment.plan.scene.cost:
+        return "A typed landscape has no data to fit."
+    if not moment.plan.problem.two_weights:
+        return "Fit draws models of two weights, and this one has more. Cost shows how well each run fits."
+    return None
 
 
 def _appearance(moment: Moment) -> tuple[object, ...]:
