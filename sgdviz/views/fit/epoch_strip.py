@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from sgdviz.core.data import Floats, Point
+from sgdviz.core.method import Method
 from sgdviz.drawing.shapes import draw_marker, draw_segments
 from sgdviz.drawing.text import RIGHT, text_width, write
 from sgdviz.drawing.theme import Theme, blend
@@ -17,9 +18,8 @@ _NARROWEST_CELL = 3.0
 _LEAST_BAR = 180
 
 
-def captions(n: int, run: RunPlan, epoch: Epoch) -> tuple[str, str]:
+def captions(n: int, method: Method, epoch: Epoch) -> tuple[str, str]:
     """What stands to the left and to the right of the strip."""
-    method = run.method
     left, right = f"epoch {epoch.number:,}", f"batch {epoch.batch:,} of {epoch.batches:,}"
     if method.batch_size == n:
         return left, f"all {n:,} records at once"
@@ -37,7 +37,8 @@ def bar_box(row: QRectF, n: int, run: RunPlan) -> tuple[QRectF, bool]:
     """The bar keeps its place all through a run. Also whether the right caption has room."""
     last = Epoch.of(run.segments, run.updates)
     widest = Epoch(last.number, last.batches, last.batches, 0, 0)
-    left, right = (text_width(text, steady=True) + _GAP for text in captions(n, run, widest))
+    texts = zip(*(captions(n, each.method, widest) for each in run.segments), strict=True)
+    left, right = (max(text_width(text, steady=True) for text in side) + _GAP for side in texts)
     bar = QRectF(row.left() + 26 + left, row.center().y() - _HEIGHT / 2, row.width() - 26 - left, _HEIGHT)
     captioned = bar.width() - right >= _LEAST_BAR
     return bar.adjusted(0, 0, -right * captioned, 0), captioned
@@ -49,7 +50,8 @@ def paint_strip(
     """When `asking`, it keeps back how many batches make an epoch."""
     epoch, y = Epoch.of(run.segments, update), row.center().y()
     bar, captioned = bar_box(row, n, run)
-    left, right = captions(n, run, epoch)
+    method = run.segments.at(update).method
+    left, right = captions(n, method, epoch)
     draw_marker(painter, theme, run.style, row.left() + 10, y, 8)
     write(painter, left, row.left() + 26, y, theme.muted, steady=True)
     if captioned and not asking:
@@ -63,8 +65,8 @@ def paint_strip(
         current.setWidth(max(current.width(), _NARROWEST_CELL))
         current.moveRight(min(current.right(), bar.right()))
         painter.fillRect(current, QColor(colour))
-    cell = bar.width() * run.method.batch_size / n
-    if run.method.sampling != "replace" and cell >= _NARROWEST_CELL and not asking:
+    cell = bar.width() * method.batch_size / n
+    if method.sampling != "replace" and cell >= _NARROWEST_CELL and not asking:
         x = bar.left() + cell * np.arange(1, epoch.batches)
         cuts = np.column_stack(np.broadcast_arrays(x, bar.top() - 1, x, bar.bottom() + 1))
         draw_segments(painter, cuts, theme.card, min(cell / 4, 3), joint=0)
