@@ -4,7 +4,7 @@ import tomllib
 from datetime import date, timedelta
 
 import pytest
-import tomli_w
+import tomlkit
 
 from sgdviz.lessons.carried_table import columns_of, section_of
 from sgdviz.lessons.lesson import LessonError
@@ -80,7 +80,7 @@ def test_dates_cannot_be_y():
 def test_a_carried_table_keeps_its_first_date():
     columns = load(table(DAYS))
     section = tomllib.loads(
-        tomli_w.dumps({key: value for key, value in section_of(columns).items() if value})
+        tomlkit.dumps({key: value for key, value in section_of(columns).items() if value})
     )
     again = columns_of(section)
     assert (pairs(again), again.first_date, again.assumptions) == (
