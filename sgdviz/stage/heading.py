@@ -132,5 +132,7 @@ def _balanced(text: str, room: float, size: int) -> list[str]:
 
 def _plain_title(scene: Scene) -> str:
     if isinstance(scene.table, Columns):
-        return f"{isolated(scene.table.y_name)} against {isolated(scene.table.x_name)}"
+        names = scene.table.x_names
+        inputs = isolated(names[0]) if len(names) == 1 else f"{len(names)} columns"
+        return f"{isolated(scene.table.y_name)} against {inputs}"
     return "Gradient descent"
