@@ -27,7 +27,28 @@ def test_the_default_script_prints_the_lessons_table_on_its_own(tmp_path):
     assert not re.search("direction|schedule|deviation|replacement|outliers", text)
 
 
-@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+CHANGES = [
+    {"after": 0, "lr": 0.08, "run": 3},
+    {"after": 3, "batch-size": 7},
+    {"after": 9, "batch-size": "all", "run": 2},
+    {"after": 11, "batch-size": 33, "lr": 0.02},
+]
+WITH_CHANGES = {
+    f"changes-{sampling}-{clock}-{schedule}": Scene(
+        records=100,
+        change=CHANGES,
+        sampling=sampling,
+        schedule=schedule,
+        optimizer=optimizer,
+        **{clock: length},
+    )
+    for sampling in ("shuffle", "replace", "in-order")
+    for clock, length in (("steps", 60), ("budget", 1500), ("time", 90))
+    for schedule, optimizer in (("constant", "sgd"), ("step", "momentum"), ("cosine", "adam"))
+}
+
+
+@pytest.mark.parametrize("scene", (SCENES | WITH_CHANGES).values(), ids=SCENES | WITH_CHANGES)
 def test_the_script_ends_where_the_app_does(tmp_path, capsys, scene):
     script = runpy.run_path(exported(scene, tmp_path / "race.py"))
     printed = capsys.readouterr().out

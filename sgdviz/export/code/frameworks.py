@@ -96,7 +96,8 @@ def _sampling(plan: Plan, run: RunPlan) -> str:
 
 
 def _why_no_lines(plan: Plan, run: RunPlan) -> str | None:
-    if feature := uncovered_feature(plan):
+    unchanged = len(run.segments.parts) == 1 and run.segments.at(0).method == run.method
+    if feature := uncovered_feature(plan) or (None if unchanged else "a change in mid-run"):
         return f"# There are no lines for a race with {feature}."
     return None if run.updates else f"# {run.name} makes no update in this race."
 

@@ -8,6 +8,7 @@ from sgdviz.core.schedules import SCHEDULES
 from sgdviz.core.stability import divergence_limit
 from sgdviz.export.code.coverage import uncovered_feature
 from sgdviz.export.code.script_batches import BATCHES
+from sgdviz.export.code.script_changes import CHANGING_BATCHES, STAGES, STRETCHED, staged, stretched
 from sgdviz.export.work import ExportError, Work
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, RunPlan
@@ -52,8 +53,10 @@ def _code(plan: Plan) -> tuple[str, str]:
     functions = [
         f"def cost(w, b):\n    return {model.cost}",
         f"def gradient(w, b, x, y):\n    {model.gradient}",
-        *(BATCHES[sampling][1] for sampling in samplings),
+        *(CHANGING_BATCHES[each] if _has_changes(plan) else BATCHES[each][1] for each in samplings),
     ]
+    if _has_changes(plan):
+        functions += [STAGES, *[STRETCHED] * _has_schedules(plan)]
     if _has_rules(plan):
         functions += dict.fromkeys(OPTIMIZERS[method.optimizer].script for method in methods)
     if _has_schedules(plan):
@@ -67,7 +70,12 @@ def _code(plan: Plan) -> tuple[str, str]:
 
 
 def _sampling(plan: Plan, run: RunPlan) -> str:
-    return "all" if run.method.batch_size == plan.problem.n else run.method.sampling
+    always_whole = run.method.batch_size == plan.problem.n and not _has_changes(plan)
+    return "all" if always_whole else run.method.sampling
+
+
+def _has_changes(plan: Plan) -> bool:
+    return bool(plan.scene.change)
 
 
 def _has_rules(plan: Plan) -> bool:
@@ -94,7 +102,8 @@ def _head(plan: Plan, random: bool) -> str:
 
 def _train(plan: Plan) -> str:
     rule, schedule = _has_rules(plan), _has_schedules(plan)
-    factors = ["lr", *["schedule(t, updates)"] * schedule, "direction(g)" if rule else "g"]
+    rate = "next(lr)" if _has_changes(plan) else "lr"
+    factors = [rate, *["schedule(t, updates)"] * schedule, "direction(g)" if rule else "g"]
     return f"""def train(batches, updates, lr{", direction" * rule}{", schedule" * schedule}):
     weights, records_read, path_length = np.array(START), 0, 0.0
     for t in range(updates):
@@ -183,12 +192,16 @@ def _style(size: float, decimals: int) -> str:
 def _call(plan: Plan, run: RunPlan) -> str:
     method, sampling = run.method, _sampling(plan, run)
     size = "" if sampling == "all" else f"{method.batch_size:_}"
-    arguments = [f"{BATCHES[sampling][0]}({size})", f"updates={run.updates:_}", f"lr={method.lr!r}"]
+    lr, schedule = repr(method.lr), method.schedule
+    if _has_changes(plan):
+        size, lr = staged(run.segments, "batch_size"), staged(run.segments, "lr")
+        schedule = stretched(run.segments)
+    arguments = [f"{BATCHES[sampling][0]}({size})", f"updates={run.updates:_}", f"lr={lr}"]
     if _has_rules(plan):
         constants = (
             repr(getattr(method, name)).strip("()") for name in OPTIMIZERS[method.optimizer].constants
         )
         arguments.append(f"direction={method.optimizer}({', '.join(constants)})")
     if _has_schedules(plan):
-        arguments.append(f"schedule={method.schedule}")
+        arguments.append(f"schedule={schedule}")
     return f"train({', '.join(arguments)})"
