@@ -19,12 +19,11 @@ SCENES = {
 }
 
 
-@pytest.mark.parametrize("feature", SCENES)
+@pytest.mark.parametrize("feature", [name for name, scene in SCENES.items() if not scene.change])
 def test_code_that_would_end_elsewhere_is_not_written(tmp_path, feature):
-    if not SCENES[feature].change:
-        with pytest.raises(ExportError, match=feature):
-            finish(export(SCENES[feature], tmp_path / "race.py"))
-        assert not list(tmp_path.iterdir())
+    with pytest.raises(ExportError, match=feature):
+        finish(export(SCENES[feature], tmp_path / "race.py"))
+    assert not list(tmp_path.iterdir())
     plan = run_race(SCENES[feature]).plan
     assert all(feature in write(plan) for write in (keras_lines, pytorch_lines))
 

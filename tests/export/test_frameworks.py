@@ -1,5 +1,6 @@
 import ast
 
+import numpy as np
 import pytest
 
 from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
@@ -38,3 +39,19 @@ def test_the_lines_follow_the_selected_run(settings, in_keras, in_pytorch):
     plan = run_race(Scene(**settings)).plan
     assert in_keras in keras_lines(plan)
     assert in_pytorch in pytorch_lines(plan)
+
+
+@pytest.mark.parametrize("write", [keras_lines, pytorch_lines])
+def test_the_lines_of_a_changed_run_go_through_its_batches_and_rates(write):
+    scene = Scene(records=10, batch_size=4, steps=4, sampling="in-order", schedule="inverse", lr=0.1)
+    text = write(run_race(scene.changed(change=[{"after": 1, "lr": 0.5, "batch-size": 5}])).plan)
+    ast.parse(text)
+    names = {"np": np, "x": range(10)}
+    exec(text[text.index("n, SEED") : text.index("for batch, lr")], names)
+    assert [list(batch) for batch in names["batches"]] == [
+        [0, 1, 2, 3],
+        [4, 5, 6, 7, 8],
+        [9],
+        [0, 1, 2, 3, 4],
+    ]
+    assert list(names["rates"]) == pytest.approx([0.1, 0.5 / 3.5, 0.5 / 6, 0.5 / 8.5])

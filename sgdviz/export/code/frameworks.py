@@ -3,6 +3,7 @@
 from sgdviz.core.optimizers import OPTIMIZERS
 from sgdviz.core.schedules import SCHEDULES
 from sgdviz.export.code.coverage import uncovered_feature
+from sgdviz.export.code.script_changes import changing_loop
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.worked_update import has_velocity
 
@@ -21,7 +22,7 @@ def keras_lines(plan: Plan) -> str:
     ]
     lines.append(f"model.set_weights([{code.keras_weights.format(w=w, b=b)}])")
     lr = repr(method.lr)
-    if method.schedule != "constant":
+    if method.schedule != "constant" and not _changes(run):
         schedule = SCHEDULES[method.schedule].keras.format(lr=method.lr, updates=run.updates)
         lines.append(f"lr = keras.optimizers.schedules.{schedule}")
         lr = "lr"
@@ -29,6 +30,13 @@ def keras_lines(plan: Plan) -> str:
             lines.append("# Keras keeps past rates in its velocity, so under a schedule its path differs.")
     lines.append(f"optimizer = keras.optimizers.{OPTIMIZERS[method.optimizer].keras.format(lr=lr, m=method)}")
     lines.append(f"model.compile(optimizer, {code.keras_loss})  {code.keras_remark}".rstrip())
+    if _changes(run):
+        if has_velocity(run):
+            lines.append(
+                "# Keras keeps past rates in its velocity, so its path differs once the rate changes."
+            )
+        body = ["    optimizer.learning_rate = lr", "    model.train_on_batch(x[batch], y[batch])"]
+        return "\n".join([*lines, *changing_loop(run.segments, plan.scene.seed), *body])
     lines += _about_batches(plan, run, "Keras")
 
     size, per_epoch = method.batch_size, run.segments.at(0).updates_per_epoch
@@ -51,6 +59,8 @@ def pytorch_lines(plan: Plan) -> str:
     method, sampling = run.method, _sampling(plan, run)
     if reason := _why_no_lines(plan, run):
         return reason
+    if _changes(run):
+        return _changing_pytorch_lines(plan, run)
     epochs, rest = divmod(run.updates, run.segments.at(0).updates_per_epoch)
     sampler = "RandomSampler, " * (sampling == "replace")
     lines = ["import math"] * ("{maths}" in SCHEDULES[method.schedule].code)
@@ -74,16 +84,8 @@ def pytorch_lines(plan: Plan) -> str:
         if rest:
             loops = [f"for xb, yb in islice(chain.from_iterable(repeat(loader)), {run.updates}):"]
     lines.append(f"loader = DataLoader(data, batch_size={method.batch_size}, {order})")
-    for name, value in zip("wb", plan.start, strict=True):
-        lines.append(f"{name} = torch.tensor({value!r}, requires_grad=True)")
-    optimizer = OPTIMIZERS[method.optimizer].torch.format(m=method, lr=repr(method.lr), weights="[w, b]")
-    lines.append(f"optimizer = torch.optim.{optimizer}")
-    body = [
-        "optimizer.zero_grad()",
-        f"loss = {plan.problem.objective.model.code.torch_loss}",
-        "loss.backward()",
-        "optimizer.step()",
-    ]
+    lines += _pytorch_optimizer(plan, run)
+    body = _pytorch_update(plan)
     if method.schedule != "constant":
         share = SCHEDULES[method.schedule].code.format(updates=run.updates, maths="math")
         lines += ["schedule = torch.optim.lr_scheduler.LambdaLR(", f"    optimizer, lambda t: {share}", ")"]
@@ -91,13 +93,36 @@ def pytorch_lines(plan: Plan) -> str:
     return "\n".join([*lines, *loops, *("    " * len(loops) + line for line in body)])
 
 
+def _changing_pytorch_lines(plan: Plan, run: RunPlan) -> str:
+    lines = ["import numpy as np", "import torch", "import torch.nn.functional as F", ""]
+    lines += [*_about_data(plan, "tensors"), *_pytorch_optimizer(plan, run)]
+    body = ['optimizer.param_groups[0]["lr"] = lr', "xb, yb = x.flatten()[batch], y.flatten()[batch]"]
+    lines += changing_loop(run.segments, plan.scene.seed)
+    return "\n".join([*lines, *(f"    {line}" for line in (*body, *_pytorch_update(plan)))])
+
+
+def _pytorch_optimizer(plan: Plan, run: RunPlan) -> list[str]:
+    method, weights = run.method, zip("wb", plan.start, strict=True)
+    optimizer = OPTIMIZERS[method.optimizer].torch.format(m=method, lr=repr(method.lr), weights="[w, b]")
+    lines = [f"{name} = torch.tensor({value!r}, requires_grad=True)" for name, value in weights]
+    return [*lines, f"optimizer = torch.optim.{optimizer}"]
+
+
+def _pytorch_update(plan: Plan) -> list[str]:
+    loss = plan.problem.objective.model.code.torch_loss
+    return ["optimizer.zero_grad()", f"loss = {loss}", "loss.backward()", "optimizer.step()"]
+
+
+def _changes(run: RunPlan) -> bool:
+    return any(segment.method != run.method for segment in run.segments)
+
+
 def _sampling(plan: Plan, run: RunPlan) -> str:
     return "in-order" if run.method.batch_size == plan.problem.n else run.method.sampling
 
 
 def _why_no_lines(plan: Plan, run: RunPlan) -> str | None:
-    unchanged = len(run.segments.parts) == 1 and run.segments.at(0).method == run.method
-    if feature := uncovered_feature(plan) or (None if unchanged else "a change in mid-run"):
+    if feature := uncovered_feature(plan):
         return f"# There are no lines for a race with {feature}."
     return None if run.updates else f"# {run.name} makes no update in this race."
 

@@ -4,11 +4,17 @@ from pathlib import Path
 
 from sgdviz.core.means import slices
 from sgdviz.core.optimizers import OPTIMIZERS
-from sgdviz.core.schedules import SCHEDULES
 from sgdviz.core.stability import divergence_limit
 from sgdviz.export.code.coverage import uncovered_feature
 from sgdviz.export.code.script_batches import BATCHES
-from sgdviz.export.code.script_changes import CHANGING_BATCHES, STAGES, STRETCHED, staged, stretched
+from sgdviz.export.code.script_changes import (
+    CHANGING_BATCHES,
+    STAGES,
+    STRETCHED,
+    schedule_function,
+    staged,
+    stretched,
+)
 from sgdviz.export.work import ExportError, Work
 from sgdviz.race.numbers import rough_duration
 from sgdviz.race.plan import Plan, RunPlan
@@ -60,9 +66,7 @@ def _code(plan: Plan) -> tuple[str, str]:
     if _has_rules(plan):
         functions += dict.fromkeys(OPTIMIZERS[method.optimizer].script for method in methods)
     if _has_schedules(plan):
-        for name in dict.fromkeys(method.schedule for method in methods):
-            share = SCHEDULES[name].code.format(updates="updates", maths="np")
-            functions.append(f"def {name}(t, updates):\n    return {share}")
+        functions += map(schedule_function, dict.fromkeys(method.schedule for method in methods))
     opening = _head(plan, random=bool({"shuffle", "replace"} & set(samplings)))
     data = _TABLE_DATA if plan.problem.columns else _generated_data(plan)
     closing = "\n".join([*data, *_scaling(plan), "", *_race(plan), ""])

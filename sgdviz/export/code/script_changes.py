@@ -1,8 +1,10 @@
-"""The parts of the take-home script for runs whose η or batch size changes on the way."""
+"""The parts of the exported code for runs whose η or batch size changes on the way."""
 
 from collections.abc import Iterable
 
+from sgdviz.core.schedules import SCHEDULES
 from sgdviz.core.segments import Segments
+from sgdviz.export.code.script_batches import BATCHES
 
 STAGES = """def stages(*pairs):
     for updates, value in pairs:  # each value holds for so many updates
@@ -47,6 +49,22 @@ def stretched(segments: Segments) -> str:
     first = segments.at(0)
     parts = ((each.after, float(each.schedule[0]), float(each.schedule[1])) for each in segments)
     return _call("stretched", (first.method.schedule, first.schedule[2], *parts))
+
+
+def schedule_function(name: str) -> str:
+    return f"def {name}(t, updates):\n    return {SCHEDULES[name].code.format(updates='updates', maths='np')}"
+
+
+def changing_loop(segments: Segments, seed: int) -> list[str]:
+    """Lines that open a loop in which `batch` and `lr` are those of each update. The body is the caller's."""
+    method = segments.at(0).method
+    lines = [f"n, SEED = len(x), {seed}", CHANGING_BATCHES[method.sampling], STAGES]
+    lines.append(f"batches = {BATCHES[method.sampling][0]}({staged(segments, 'batch_size')})")
+    lines.append(f"rates = {staged(segments, 'lr')}")
+    if method.schedule != "constant":
+        lines += [schedule_function(method.schedule), STRETCHED, f"share = {stretched(segments)}"]
+        lines.append(f"rates = (lr * float(share(t, {segments.updates})) for t, lr in enumerate(rates))")
+    return [*lines, "for batch, lr in zip(batches, rates):"]
 
 
 def _call(function: str, arguments: Iterable[object]) -> str:
