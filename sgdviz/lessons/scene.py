@@ -120,6 +120,7 @@ class Scene:
     title: str = _setting("", "teaching", Text(200), "the scene's heading", "Title")
     question: str = _setting("", "teaching", Text(500), "what the class is asked before the race", "Question")
     takeaway: str = _setting("", "teaching", Text(500), "what the race shows", "Takeaway")
+    notes: str = _setting("", "teaching", Text(10_000), "speaker notes, which the class never sees", "Notes")
 
     batch_size: tuple[BatchSize, ...] | None = _setting(
         None, "runs", WholeOrAll(Whole(1, 10**12)), "records in a batch, or all (default: all 50 1)"

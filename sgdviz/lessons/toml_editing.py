@@ -96,9 +96,15 @@ def _inline(value: Any) -> Item:
         array = tomlkit.array()
         array.extend(map(_inline, value))
         return array
-    if isinstance(value, str) and "\x1b" in value:
-        # tomlkit would write \e, which Python's own reader refuses.
-        parts = (tomlkit.string(part).as_string()[1:-1] for part in value.split("\x1b"))
-        return tomlkit.value('"' + "\\u001b".join(parts) + '"')
+    if isinstance(value, str) and "\n" in value:
+        # Notes of several lines stay readable. TOML drops the line break after the opening quotes.
+        return tomlkit.value('"""\n' + "\n".join(map(_escaped, value.split("\n"))) + '"""')
+    if isinstance(value, str):
+        return tomlkit.value(f'"{_escaped(value)}"')
     item: Item = tomlkit.item(value)
     return item
+
+
+def _escaped(text: str) -> str:
+    # tomlkit would write \e, which Python's own reader refuses.
+    return "\\u001b".join(tomlkit.string(part).as_string()[1:-1] for part in text.split("\x1b"))

@@ -79,6 +79,7 @@ def test_every_setting_survives_saving_elsewhere(tmp_path):
         *((scene, 1) for scene in read_lesson(FORMAT_1).scenes),
         (Scene(ghosts=Scene()), 2),
         (Scene(view="none"), 2),
+        (Scene(notes='\n[[scene]]\n# """ \\\n\r\x1b"'), 2),
         (Scene(table=Path("t.csv"), x=("a", "b")), 2),
         (Scene(table=Columns([0, 1], [2, 3], "day", "y", first_date=date(2020, 1, 2))), 2),
         (Scene(table=Path("t.csv"), header=False), 2),
