@@ -29,7 +29,7 @@ def python(*words, **environment):
         cwd=ROOT,
         env=bare | environment,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=120,
     )
 
@@ -199,6 +199,39 @@ def test_every_launcher_exports_without_a_display(launcher, tmp_path):
     result = python(*launcher, "export", "--steps", "5", "--size", "640x360", "-o", tmp_path / "out.png")
     assert (result.returncode, result.stderr) == (0, "")
     assert (tmp_path / "out.png").read_bytes()[16:24] == (640).to_bytes(4) + (360).to_bytes(4)
+
+
+def test_a_pipe_gets_utf_8_whatever_the_code_page():
+    result = python("main.py", "export", "η.csv", "-o", "out.png", PYTHONIOENCODING="cp1252")
+    assert "η.csv" in result.stderr
+
+
+OFFERED_A_FILE = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from sgdviz.cli.commands import main
+from sgdviz.window.app import start_qt
+
+application = start_qt()
+
+def offer():
+    window = next(each for each in application.topLevelWidgets() if hasattr(each, "document"))
+    window.files.table_offered.connect(print)
+    window.document.changed.connect(lambda: application.exit(len(window.document.lesson.scenes)))
+    for name in (sys.argv[1], sys.argv[1] + ".toml"):
+        application.sendEvent(application, QFileOpenEvent(name))
+
+QTimer.singleShot(0, offer)
+sys.exit(main([]))
+"""
+
+
+def test_a_file_that_the_system_hands_over_is_opened_unless_it_is_an_argument(tmp_path):
+    (tmp_path / "week.toml").write_text("format = 1\n" + "[[scene]]\n" * 7)
+    folders = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    result = python("-c", OFFERED_A_FILE, tmp_path / "week", QT_QPA_PLATFORM="offscreen", **folders)
+    assert (result.returncode, result.stdout) == (7, "")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -53,13 +53,13 @@ def main(words: list[str] | None = None) -> int:
 
 
 def _prepare_streams() -> None:
-    """A Windows program without a console has no streams, and an old console cannot show η."""
+    """A Windows program without a console has no streams, and its pipes and old consoles have no η."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def _refuse(message: str, in_box: bool) -> int:

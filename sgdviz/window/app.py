@@ -5,8 +5,17 @@ import os
 import signal
 import socket
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QSocketNotifier,
+    QtMsgType,
+    Signal,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from sgdviz import __version__
@@ -20,10 +29,32 @@ from sgdviz.window.main_window import MainWindow
 _SWITCH_SECONDS = 0.0002
 
 
+class Application(QApplication):
+    """macOS hands a file that is double-clicked, or dropped on the Dock, to the application as an event."""
+
+    file_offered = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(["sgdviz"])
+        # It also hands over the files on the command line, once, such as main.py.
+        self._arguments = set(map(os.path.abspath, sys.orig_argv))
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return super().event(event)
+        if (name := os.path.abspath(event.file())) in self._arguments:
+            self._arguments.remove(name)
+        else:
+            self.file_offered.emit(Path(name))
+        return True
+
+
 def run_window(launch: Launch) -> int:
     application = start_qt()
     window = MainWindow(launch)
     report_errors_to(window)
+    if isinstance(application, Application):
+        application.file_offered.connect(window.files.open)
     window.show()
     # What is alive now lives for good. Leaving it out of collections keeps them too short to drop a frame.
     gc.freeze()
@@ -60,7 +91,7 @@ def start_qt() -> QApplication:
     QApplication.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("sgdviz")
     qInstallMessageHandler(on_message)
-    application = QApplication.instance() or QApplication(["sgdviz"])
+    application = QApplication.instance() or Application()
     qInstallMessageHandler(None)
     assert isinstance(application, QApplication)
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -1,5 +1,7 @@
 """The window's own plots, laid out off screen at an export's size."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -25,6 +27,8 @@ T = TypeVar("T")
 # In design units, about what a plot has on the stage.
 _ROOM_OF_A_PLOT = 1000, 800
 _ENDED = object()
+# Qt's offscreen platform finds none of the system's fonts on Windows. Only Linux may lack a display.
+_PLATFORMS = {"win32": "windows", "darwin": "cocoa;offscreen"}
 
 
 class QueuedJobs:
@@ -167,12 +171,22 @@ def _paint(widget: QWidget, painter: QPainter) -> None:
             painter.restore()
 
 
+def start_qt_unseen() -> None:
+    if QApplication.instance() is None:
+        # An export has the same pixels on every screen, and no icon in the Dock.
+        os.environ.update(
+            QT_ENABLE_HIGHDPI_SCALING="0",
+            QT_SCALE_FACTOR="1",
+            QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM="1",
+        )
+        QApplication(["sgdviz", "-platform", _PLATFORMS.get(sys.platform, "offscreen")])
+
+
 @contextmanager
 def open_offscreen(
     race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str
 ) -> Iterator[OffscreenStage]:
-    if QApplication.instance() is None:
-        QApplication(["sgdviz", "-platform", "offscreen"])
+    start_qt_unseen()
     offscreen = OffscreenStage(race, ghost, size, theme, part)
     try:
         yield offscreen

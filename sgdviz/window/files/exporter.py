@@ -1,7 +1,9 @@
 """Exports run as `sgdviz export` in their own process, so the window never waits and Cancel is instant."""
 
+import shutil
 import sys
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -52,15 +54,16 @@ class Exporter(QObject):
             return
         self._request = request
         try:
-            folder = self._files.enter_context(
-                tempfile.TemporaryDirectory(prefix="sgdviz-", ignore_cleanup_errors=True)
-            )
+            # On Windows, `mkdtemp` would try two billion names in a folder that is forbidden.
+            folder = Path(tempfile.gettempdir(), f"sgdviz-{uuid.uuid4().hex}")
+            folder.mkdir(0o700)
+            self._files.callback(shutil.rmtree, folder, ignore_errors=True)
             draft = self._files.enter_context(replacing(request.target))
         except (OSError, ValueError) as error:
             self._fail(_cause(error, request.target.path))
             return
         self.progressed.emit(f"Exporting {request.target.path.name}…")
-        self._worker.submit("export", _prepare(request, Path(folder), draft), self._on_written, self._fail)
+        self._worker.submit("export", _prepare(request, folder, draft), self._on_written, self._fail)
 
     @Slot()
     def cancel(self) -> None:
@@ -89,7 +92,7 @@ class Exporter(QObject):
 
     @Slot(int, QProcess.ExitStatus)
     def _on_finished(self, code: int, status: QProcess.ExitStatus) -> None:
-        lines = bytes(self._process.readAllStandardError().data()).decode(errors="replace").splitlines()
+        lines = bytes(self._process.readAllStandardError().data()).decode("utf-8", "replace").splitlines()
         said = " ".join(line.removeprefix("sgdviz: ") for line in lines if line.startswith("sgdviz: "))
         if self._request is None:
             return
