@@ -22,8 +22,6 @@ class ViewType:
     load_widget: Callable[[], Any]
     """Returns the view's `SideView` class. It is called on first use, so that declaring needs no Qt."""
     options: tuple[ViewOption, ...] = ()
-    path_opacity: float = 1.0
-    """Below 1 for a view whose marks on the landscape would be lost among the paths."""
 
 
 VIEWS: dict[str, ViewType] = {}

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 _INNERMOST = 1 / 55
 _FEWEST_RINGS = 7
+_UNEVEN_RINGS = 14
+_BY_AREA = 0.55
 _POLE = 10
 """A cost this many times further out than the range of nearly all the others is taken for a pole."""
 _LOSSES_PER_SLICE = 500_000
@@ -174,8 +176,12 @@ def _ring_costs(height: Floats, floor: float, ratio: float | None) -> list[float
             step /= 2
         heights = np.exp(np.arange(math.ceil(math.log(low) / step), math.log(high) / step + 1) * step)
     else:
-        # Shallow valleys lie close to the plateau's cost, where equal areas put most rings.
-        heights = np.unique([*np.quantile(height, np.linspace(0, 1, 11)), *np.linspace(low, high, 8)])
+        # Shallow valleys lie close to the plateau's cost, where equal areas put most rings. One scale that
+        # is part area and part height serves both them and steep walls, and never puts two rings together.
+        areas = np.linspace(0, 1, 101)
+        known = np.quantile(height, areas).clip(low, high)
+        scale = _BY_AREA * areas + (1 - _BY_AREA) * (known - low) / (high - low)
+        heights = np.unique(np.interp(np.linspace(0, 1, _UNEVEN_RINGS + 2), scale, known))
     excesses = heights**2
     gaps = np.diff(excesses, prepend=0)
     rounded = (

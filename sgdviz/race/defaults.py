@@ -28,6 +28,13 @@ def default_start(problem: Problem) -> Point | None:
     )
 
 
+def default_steps(problem: Problem) -> int:
+    """Many columns need a small η, and so more steps to arrive."""
+    steps = defaults_of(problem.settings).steps
+    slowed = problem.stiff and not problem.two_weights and not problem.objective.network.hidden
+    return 5 * steps if slowed else steps
+
+
 def default_lr(problem: Problem, optimizer: str) -> float:
     """A plain step grows with the gradient, so its η follows the curvature. An adaptive one does not."""
     lr, rule = defaults_of(problem.settings).lr, OPTIMIZERS[optimizer]
@@ -43,10 +50,16 @@ def default_lr(problem: Problem, optimizer: str) -> float:
 
 
 def _network_lr(problem: Problem, plain: float, rule: Optimizer) -> float:
-    """The last layer grows with y, and makes the cost that much steeper in the layers before it."""
-    objective = problem.objective
-    if not objective.model.classifies:
-        plain = min(plain, 1 / max(objective.network.hidden)) / max(problem.y_size, 1)
+    """The weights grow with y, and each layer then makes the cost steeper in the others."""
+    network = problem.objective.network
+    if not problem.objective.model.classifies:
+        size, depth = max(problem.y_size, 1), len(network.hidden)
+        plain = min(plain, 1 / max(network.hidden))
+        if network.activation == "relu":
+            plain /= max(size ** (2 * depth / (depth + 1)) / 2, 1)
+        else:
+            # Bounded units cannot run away, and below this rate the last layer would never reach y.
+            plain /= min(math.sqrt(size), 30)
     lr = 0.2 * rule.share_of_distance if rule.share_of_distance else plain * rule.share_of_plain_lr
     return max(round_down(lr * (1 + 1e-9), 1), 1e-100)
 

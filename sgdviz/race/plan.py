@@ -10,8 +10,7 @@ from sgdviz.core.training import estimate_seconds
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.lessons.setting_types import ALL
 from sgdviz.race.clock import Clock
-from sgdviz.race.data_settings import defaults_of
-from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring, default_start
+from sgdviz.race.defaults import default_batch_sizes, default_lr, default_ring, default_start, default_steps
 from sgdviz.race.limits import IN_WINDOW, WorkLimit
 from sgdviz.race.names import MINI_BATCH, families, names, styles
 from sgdviz.race.numbers import round_down, short
@@ -143,7 +142,7 @@ def fill_defaults(scene: Scene, problem: Problem) -> Scene:
         "start": default_start(problem),
     }
     if scene.clock == "steps":
-        defaults["steps"] = defaults_of(problem.settings).steps
+        defaults["steps"] = default_steps(problem)
     missing = {
         name: value for name, value in (defaults | problem.settings).items() if getattr(scene, name) is None
     }

@@ -67,13 +67,17 @@ def affordable_seeds(
     seconds: Callable[[Trial, int], float],
     allowed_seconds: float,
 ) -> list[int]:
-    """For each trial, one of the falling `choices`, or 0. The dearest gives way until all fit the time."""
-    counts = [0 if trial.past_step_limit else choices[0] for trial in trials]
-    prices = [seconds(trial, count) if count else 0.0 for trial, count in zip(trials, counts, strict=True)]
-    while sum(prices) > allowed_seconds:
-        dearest = prices.index(max(prices))
-        counts[dearest] = count = next((each for each in choices if each < counts[dearest]), 0)
-        prices[dearest] = seconds(trials[dearest], count) if count else 0.0
+    """For each trial, one of the falling `choices`, or 0. As many trials as can be are kept, and then the
+    dearest gives up seeds until all fit the time."""
+    least = {at: seconds(trial, choices[-1]) for at, trial in enumerate(trials) if not trial.past_step_limit}
+    while sum(least.values()) > allowed_seconds:
+        del least[max(least, key=least.__getitem__)]
+    counts = [choices[0] if at in least else 0 for at in range(len(trials))]
+    prices = {at: seconds(trials[at], counts[at]) for at in least}
+    while sum(prices.values()) > allowed_seconds:
+        dearest = max(prices, key=lambda at: prices[at] - least[at])
+        counts[dearest] = choices[choices.index(counts[dearest]) + 1]
+        prices[dearest] = seconds(trials[dearest], counts[dearest])
     return counts
 
 

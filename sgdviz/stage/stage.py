@@ -125,6 +125,7 @@ class Stage(Panel):
             self._lay_out(plan)
         if self.view is not None:
             self.view.display(moment)
+        self.landscape.path_opacity = self.view.path_opacity if self.view else 1.0
         self.landscape.display(moment)
         self._show_figures()
 
@@ -154,7 +155,6 @@ class Stage(Panel):
                 self.view.rest()
             self.view, self._view_title = view, VIEWS[name].title if name else ""
             self.landscape.overlay = view.overlay if view else lambda frame: []
-            self.landscape.path_opacity = VIEWS[name].path_opacity if name else 1.0
             self.update()
 
     def _lay_out(self, plan: Plan) -> None:

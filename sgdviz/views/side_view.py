@@ -22,6 +22,8 @@ class SideView(Panel):
     def __init__(self, look: Look, jobs: Jobs, parent: QWidget | None) -> None:
         super().__init__(look, parent)
         self.jobs = jobs
+        self.path_opacity = 1.0
+        """Less than 1 where the paths would hide the overlay."""
 
     def display(self, moment: Moment) -> None:
         """Called for every frame while this view is the open one, and when more of the race is computed."""

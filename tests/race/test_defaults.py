@@ -132,3 +132,13 @@ def test_train_takes_what_users_have():
         run = sgdviz.train(x, Y[:, None], "all", np.int32(5), np.float64(1e-5), start=np.array([-1, -1]))
         np.testing.assert_array_equal(run.path, expected)
     assert Scene(batch_size=np.int64(7), steps=np.uint8(9)).batch_size == (7,)
+
+
+@pytest.mark.parametrize("size", [1, 30, 4200, 300_000])
+@pytest.mark.parametrize("activation", ["tanh", "relu"])
+@pytest.mark.parametrize("hidden", [(8,), (16, 16)])
+def test_a_network_learns_a_y_of_any_size(hidden, activation, size):
+    race = run_race(Scene(table=table(size), hidden=hidden, activation=activation))
+    costs = [standing.cost() for standing in ends(race)]
+    assert all(track.diverged_at is None for track in race.tracks)
+    assert max(costs) < np.mean((size * Y) ** 2) / 2 / 10

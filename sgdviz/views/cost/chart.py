@@ -1,5 +1,6 @@
 """The part of the Cost view that does not move: its axes, and the curves in design units."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from sgdviz.drawing.axes import BOTTOM_MARGIN, draw_axis_lines, left_margin, pai
 from sgdviz.drawing.flags import FLAG_HEIGHT, draw_flag
 from sgdviz.drawing.frame import Axis, Frame, clip_segments
 from sgdviz.drawing.shapes import draw_segments, layer_width, pen, polygon, segments_of
-from sgdviz.drawing.text import RIGHT, elided, text_width, write
+from sgdviz.drawing.text import CENTRE, elided, text_width, write
 from sgdviz.drawing.theme import Theme, faded
 from sgdviz.race.names import changes_in_words
 from sgdviz.race.numbers import significant
@@ -31,6 +32,7 @@ _NARROWEST_STAIR = 8
 _BAND_OPACITY = 0.4
 _BEST_LABEL = 30
 _THINNEST = 3.4
+_LABEL_GAP = 20
 # Round joints cost more than the lines, and do not show between segments this short.
 _MOST_JOINTS = 400
 
@@ -222,8 +224,23 @@ def paint_lowest_held_out(painter: QPainter, theme: Theme, chart: Chart, right: 
             painter.drawEllipse(spot, 11, 11)
             if run == chart.plan.selected or len(chart.held_out) == 1:
                 text = f"lowest: {significant(float(curve.means[lowest]), 2)}"
-                x = max(spot.x() + 12, box.left() + text_width(text, bold=True) + 6)
-                write(painter, text, x, max(spot.y() - 30, box.top() + 12), colour, RIGHT, bold=True)
+                place = place_clear_of_curves(chart, spot, text_width(text, bold=True))
+                side = math.copysign(1, place.y() - spot.y())
+                painter.setPen(pen(colour, 1.3))
+                painter.drawLine(QLineF(spot.x(), spot.y() + 11 * side, spot.x(), place.y() - 14 * side))
+                write(painter, text, place.x(), place.y(), colour, CENTRE, bold=True)
+
+
+def place_clear_of_curves(chart: Chart, spot: QPointF, width: float) -> QPointF:
+    """The middle of a label for this spot: above all the curves that pass there, or else below them."""
+    box = chart.frame.box
+    x = min(max(spot.x(), box.left() + width / 2 + 6), box.right() - width / 2)
+    span = np.linspace(x - width / 2, x + width / 2, 200)
+    lines = [*chart.lines.values(), *(corners for _, corners in chart.held_out.values())]
+    passing = np.array([np.interp(span, *corners.T) for corners in lines])
+    above = min(float(passing.min()) - _LABEL_GAP, spot.y() - 2 * _LABEL_GAP)
+    below = max(float(passing.max()) + _LABEL_GAP, spot.y() + 2 * _LABEL_GAP)
+    return QPointF(x, above if above >= box.top() + 10 else min(below, box.bottom() - 14))
 
 
 def _paint_band(painter: QPainter, chart: Chart, curve: Curve, colour: QColor, right: float) -> None:

@@ -14,5 +14,4 @@ VIEW = ViewType(
     "Many runs",
     _load_widget,
     (ViewOption("ring"), ViewOption("chart", "c&hart against batch size", "M"), ViewOption("side_by_side")),
-    path_opacity=0.35,
 )

@@ -31,6 +31,7 @@ _CAPTION = 36
 _LOWEST_ROW = 26
 _LOWEST_ROW_OVER_CHART = 32
 _LEAST_CHART = 240
+_FADED = 0.35
 _NEEDS_TWO_WEIGHTS = (
     "Many runs needs a model of two weights. On a slice, runs that look close may be far apart. "
     "Map compares many seeds by their cost."
@@ -65,6 +66,7 @@ class ManyView(SideView):
         self._moment = moment
         if before is None or before.plan is not plan:
             self._target = Target.of(plan)
+            self.path_opacity = _FADED if plan.problem.two_weights else 1.0
             self._ask(moment)
         if not moment.dragging:
             self.endings.release()

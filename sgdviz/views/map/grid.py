@@ -118,7 +118,7 @@ class Grid:
         """At 1 and 3 times a power of ten, or only at 1 where the numbers are long."""
         lrs = self.cells.lrs.tolist()
         widest = max(text_width(short(lr)) for lr in lrs if f"{lr:e}".startswith("3.0"))
-        leads = ("1.0", "3.0") if widest + 12 < 6 * self.box.width() / len(lrs) else "1.0"
+        leads = ("1.0", "3.0") if widest + 12 < self.box.width() / 8 else "1.0"
         return [Tick(column, short(lr)) for column, lr in enumerate(lrs) if f"{lr:e}".startswith(leads)]
 
     def _size_ticks(self) -> list[Tick]:

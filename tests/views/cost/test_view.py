@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtCore import QBuffer, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from PySide6.QtTest import QTest
@@ -9,6 +9,7 @@ from sgdviz.lessons.scene import Scene
 from sgdviz.race.moment import Moment
 from sgdviz.race.race import Race
 from sgdviz.race.stream import race_chunks
+from sgdviz.views.cost.chart import place_clear_of_curves
 from sgdviz.views.cost.curve_ends import spread
 from tests.race.races import run_race
 from tests.stage.pixels import coloured, pixels
@@ -152,3 +153,15 @@ def test_awkward_scenes_keep_their_heads_on_the_plot(qtbot, name):
             assert all(box.contains(head.x, head.y) for head in heads)
             for top in heads[-1:]:
                 assert coloured(picture, LIGHT.runs[top.style])[int(top.y), int(top.x)]
+
+
+@pytest.mark.parametrize("batch_size", [10, ("all", 10, 1)])
+def test_the_label_of_the_lowest_held_out_cost_covers_no_curve(qtbot, batch_size):
+    scene = Scene(pattern="moons", records=100, noise=0.35, holdout=0.5, hidden=(16, 16), steps=3000)
+    view, _ = lone_view(qtbot, "cost", scene.changed(batch_size=batch_size))
+    chart = view.picture.chart
+    curves = [*chart.lines.values(), *(corners for _, corners in chart.held_out.values())]
+    for _, corners in chart.held_out.values():
+        place = place_clear_of_curves(chart, QPointF(*corners[corners[:, 1].argmax()]), 140)
+        assert chart.frame.box.contains(place)
+        assert np.abs((np.concatenate(curves) - place.toTuple()) / (70, 14)).max(axis=1).min() > 1

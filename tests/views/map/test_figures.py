@@ -65,3 +65,18 @@ def test_slow_work_begins_with_a_blank_map_that_keeps_within_the_limit_on_steps(
     assert np.isnan(cells.costs).all()
     assert cells.seeds[:2] == (0, 0)
     assert cells.seeds[-1] == 32
+
+
+def test_a_network_gets_a_coarse_map_that_is_whole():
+    scene = Scene(pattern="moons", records=200, hidden=(4,), steps=400, seed=3)
+    trial = trial_of(scene)
+    *_, cells = map_job(trial)
+    assert cells.costs.size < 15 * 48
+    assert not np.isnan(cells.costs).any()
+    data, row, column = trial.problem.objective, 2, 5
+    settings = {"batch_size": cells.sizes[row], "lr": cells.lrs[column], "steps": 400}
+    runs = [
+        sgdviz.train(data.inputs, data.y, model="logistic", hidden=(4,), seed=seed, **settings)
+        for seed in range(3, 3 + cells.seeds[row])
+    ]
+    assert cells.costs[row, column] == pytest.approx(np.median([run.cost[-1] for run in runs]), rel=1e-7)

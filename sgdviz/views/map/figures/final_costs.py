@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,13 +15,25 @@ from sgdviz.race.defaults import default_lr
 from sgdviz.race.plan import Plan
 from sgdviz.race.trials import Trial, affordable_seeds, filling_in
 
-RATES = 48
-SIZES = 15
 SEEDS = (32, 16, 8, 4, 2, 1)
-_ALLOWED_SECONDS = 4.0
 _TURN_SECONDS = 0.012
-_RATE_LEADS = (1, 1.2, 1.5, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9)
 _USUAL_SIZES = (3, 4, 6, 8, 16, 32, 64, 128, 256)
+
+
+@dataclass(frozen=True)
+class Fineness:
+    """How many cells a map has, and how long it may take."""
+
+    sizes: int
+    rates: int
+    rate_leads: tuple[float, ...]
+    """The rates within each power of ten."""
+    allowed_seconds: float
+
+
+FINE = Fineness(15, 48, (1, 1.2, 1.5, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8, 9), 4.0)
+# With many weights each cell is a run of its own. A coarse map that is whole says more than a few fine rows.
+_COARSER = Fineness(8, 14, (1, 2, 3, 5), 8.0), Fineness(5, 8, (1, 3), 12.0)
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,7 @@ class CostMap:
     best_cost: float
     """0 where there is no best fit."""
     start_cost: float
+    of_network: bool
 
     @property
     def complete(self) -> bool:
@@ -63,6 +77,9 @@ class CostMap:
         # A typed cost may go below zero, and have no minimum.
         floor = float(self.costs[np.isfinite(self.costs)].min(initial=self.best_cost))
         most = min(max(self.start_cost - floor, floor), 1e300) or 1.0
+        if self.of_network and np.isfinite(self.costs).any():
+            # The lowest cost that a network can reach is not known, and may be far above zero.
+            most = min(most, 3 * float(np.median(self.costs[np.isfinite(self.costs)]))) or most
         lowest = float(self.costs[np.isfinite(self.costs)].min(initial=most + floor)) - floor
         return Shading(floor, min(max(lowest, 1e-3 * floor, 1e-6 * most), most / 1.1), most)
 
@@ -75,42 +92,46 @@ def map_trial(plan: Plan) -> Trial:
 
 
 def map_job(trial: Trial) -> Iterator[CostMap | None]:
-    sizes, lrs = batch_sizes(trial.problem.n), learning_rates(trial.method.lr)
-    trials = [trial.with_batch_size(size) for size in sizes]
-    seeds = affordable_seeds(trials, SEEDS, _row_seconds, _ALLOWED_SECONDS)
-    prices = {row: _row_seconds(trials[row], count) for row, count in enumerate(seeds) if count}
+    for fineness in (FINE,) if trial.problem.two_weights else (FINE, *_COARSER):
+        sizes, lrs = batch_sizes(trial.problem.n, fineness.sizes), learning_rates(trial.method.lr, fineness)
+        trials, seconds = [trial.with_batch_size(size) for size in sizes], partial(_row_seconds, len(lrs))
+        seeds = affordable_seeds(trials, SEEDS, seconds, fineness.allowed_seconds)
+        if all(seeds):
+            break
+    prices = {row: seconds(trials[row], count) for row, count in enumerate(seeds) if count}
 
     def stages() -> Iterator[CostMap | None]:
         costs = np.full((len(sizes), len(lrs)), np.nan)
-        best, start_cost = trial.problem.best_fit, trial.problem.objective.cost(trial.start)
-        blank = CostMap(sizes, lrs, tuple(seeds), costs.copy(), best.cost if best else 0.0, start_cost)
+        best, objective = trial.problem.best_fit, trial.problem.objective
+        limits = best.cost if best else 0.0, objective.cost(trial.start)
+        blank = CostMap(sizes, lrs, tuple(seeds), costs.copy(), *limits, bool(objective.network.hidden))
         yield blank
         for row in sorted(prices, key=prices.__getitem__):
             ends = yield from quietly(trials[row].positions(seeds[row], lrs))
-            costs[row] = np.median((yield from _costs(trial.problem.objective, ends[0])), axis=1)
+            costs[row] = np.median((yield from _costs(objective, ends[0])), axis=1)
             yield replace(blank, costs=costs.copy())
 
     yield from filling_in(stages(), sum(prices.values()))
 
 
-def learning_rates(usual: float) -> Floats:
+def learning_rates(usual: float, fineness: Fineness = FINE) -> Floats:
     """Round values, from a hundredth of the usual rate to about thirty times it."""
     first = math.floor(math.log10(usual)) - 3
-    rates = [float(f"{lead}e{power}") for power in range(first, first + 6) for lead in _RATE_LEADS]
+    rates = [float(f"{lead}e{power}") for power in range(first, first + 6) for lead in fineness.rate_leads]
     least = max(usual / 100, 1e-100) * (1 - 1e-9)
-    return np.array([rate for rate in rates if rate >= least][:RATES])
+    return np.array([rate for rate in rates if rate >= least][: fineness.rates])
 
 
-def batch_sizes(n: int) -> tuple[int, ...]:
+def batch_sizes(n: int, count: int = FINE.sizes) -> tuple[int, ...]:
     """From 1 to n, as evenly on a log scale as round values allow."""
-    if n <= SIZES:
+    if n <= count:
         return tuple(range(1, n + 1))
     round_sizes = {lead * 10**power for lead in (1, 2, 5) for power in range(8)} | {*_USUAL_SIZES}
     free = sorted(size for size in round_sizes if 1 < size < n)
-    if len(free) < SIZES - 2:
+    if len(free) < count - 2:
         free = list(range(2, n))
     chosen = [1]
-    for left in range(SIZES - 1, 1, -1):
+    for left in range(count - 1, 1, -1):
         aim = chosen[-1] * (n / chosen[-1]) ** (1 / left)
         # Enough must stay above the choice for the rows that follow.
         options = [size for size in free[: len(free) - left + 2] if size > chosen[-1]]
@@ -118,10 +139,10 @@ def batch_sizes(n: int) -> tuple[int, ...]:
     return (*chosen, n)
 
 
-def _row_seconds(trial: Trial, seeds: int) -> float:
+def _row_seconds(rates: int, trial: Trial, seeds: int) -> float:
     objective = trial.problem.objective
     costing = 0 if objective.cost_is_cheap else objective.n * objective.record_seconds
-    return trial.seconds(seeds, RATES) + RATES * seeds * costing
+    return trial.seconds(seeds, rates) + rates * seeds * costing
 
 
 def _costs(objective: Objective, ends: Floats) -> Generator[None, None, Floats]:
