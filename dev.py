@@ -5,6 +5,7 @@ python dev.py test [arguments]     pytest
 python dev.py check                lint, format, types and import contracts
 python dev.py bench [topics]       timings beside their baselines
 python dev.py build [--onefile]    the executable, in dist/
+python dev.py wine COMMAND         run, test or build the Windows version, on Debian
 """
 
 import os
@@ -40,7 +41,12 @@ QT_LIBRARIES = {
 }
 # For real windows, by each package's program.
 DESKTOP = {"xvfb": "Xvfb", "openbox": "openbox", "xdotool": "xdotool"}
-PROGRAMS = {"test": DESKTOP, "bench": DESKTOP, "build": DESKTOP | {"binutils": "objdump", "xz-utils": "xz"}}
+PROGRAMS = {
+    "test": DESKTOP,
+    "bench": DESKTOP,
+    "build": DESKTOP | {"binutils": "objdump", "xz-utils": "xz"},
+    "wine": DESKTOP | {"wine": "wine", "wine64": "wineserver", "binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"},
+}
 STEPS = {
     "run": [[str(ROOT / "main.py")]],
     "test": [["-m", "pytest"]],
@@ -52,6 +58,7 @@ STEPS = {
     ],
     "bench": [["-m", "tests.benchmarks"]],
     "build": [["-m", "resources.packaging.build"]],
+    "wine": [["-m", "resources.packaging.wine"]],
 }
 
 
@@ -110,16 +117,19 @@ def main(command: str = "", *arguments: str) -> int:
     if command not in STEPS or (command == "check" and arguments):
         print(__doc__)
         return 0 if command in ("-h", "--help") else 2
+    # Wine has a .venv of its own.
+    python = Path(sys.executable) if command == "wine" else PYTHON
     try:
         set_up_system(command)
-        set_up_python(command)
+        if command != "wine":
+            set_up_python(command)
     except subprocess.CalledProcessError as error:
         sys.exit(f"The set-up failed at: {' '.join(map(str, error.cmd))}")
     # `run` stays in the caller's folder, so that relative paths mean what they seem to.
     folder = None if command == "run" else ROOT
     # Ctrl+C reaches the child as well, which ends in its own way.
     signal.signal(signal.SIGINT, lambda *_: None)
-    codes = [subprocess.call([PYTHON, *step, *arguments], cwd=folder) for step in STEPS[command]]
+    codes = [subprocess.call([python, *step, *arguments], cwd=folder) for step in STEPS[command]]
     return next(filter(None, codes), 0)
 
 

@@ -1,0 +1,44 @@
+"""Runs a command of dev.py in a Windows Python under Wine, or starts what `wine build` has built."""
+
+import argparse
+import os
+import subprocess
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+from resources.packaging.contents import ROOT
+from resources.packaging.wine.home import PROJECT, PYTHON, wine
+from resources.packaging.wine.project import copy_checkout, fetch_wheels
+from resources.packaging.wine.windows import set_up_windows
+from tests.screen import virtual_screen
+
+_BUILDS = {"exe": "dist/sgdviz/sgdviz.com", "onefile": "dist/onefile/sgdviz.exe"}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python dev.py wine", description=__doc__)
+    parser.add_argument("command", choices=["run", "test", "build", *_BUILDS])
+    parser.add_argument("arguments", nargs=argparse.REMAINDER)
+    asked = parser.parse_args()
+    if sys.platform != "linux":
+        parser.error("this command is for Linux")
+    try:
+        set_up_windows()
+        fetch_wheels(ROOT / "requirements.txt")
+        copy_checkout(ROOT, PROJECT)
+    except subprocess.CalledProcessError as error:
+        raise SystemExit(f"The set-up failed at: {' '.join(map(str, error.cmd))}") from None
+    program: list[str | Path] = [PYTHON / "python.exe", PROJECT / "dev.py", asked.command]
+    if asked.command in _BUILDS:
+        program = [PROJECT / _BUILDS[asked.command]]
+        if not Path(program[0]).exists():
+            parser.error(f"there is no {program[0]} yet; build it first")
+    # Wine wants a screen even where no window shows.
+    is_watched = asked.command not in ("test", "build") and "DISPLAY" in os.environ
+    with nullcontext(os.environ) if is_watched else virtual_screen(1920, 1080) as environment:
+        return wine(*program, *asked.arguments, outer=environment)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
