@@ -3,7 +3,6 @@
 import os
 import shutil
 import stat
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -65,21 +64,45 @@ def replacing(target: Target) -> Iterator[Path]:
     """
     target.check()
     path = target.path.resolve()
-    with tempfile.TemporaryDirectory(
-        prefix=".sgdviz-", dir=path.parent, ignore_cleanup_errors=True
-    ) as folder:
-        draft = Path(folder, target.path.name)
+    with scratch_folder(path.parent) as folder:
+        draft = folder / target.path.name
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         # Writing can take minutes, in which the file may have appeared or changed.
         target.check()
-        if path.is_file():
+        if not path.is_file():
+            draft.replace(path)
+        elif os.name == "nt":
+            _replace_on_windows(draft, path)
+        else:
             shutil.copymode(path, draft)
-            if os.name == "nt":
-                # Windows would refuse to replace a write-protected file even when forced.
-                path.chmod(stat.S_IWRITE)
+            draft.replace(path)
+
+
+def _replace_on_windows(draft: Path, path: Path) -> None:
+    """Windows neither replaces nor removes a write-protected file, so the protection is put back last."""
+    mode = path.stat().st_mode
+    path.chmod(stat.S_IWRITE)
+    try:
         draft.replace(path)
+    finally:
+        path.chmod(mode)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A new folder that vanishes with all that is in it.
+
+    Not by `tempfile`, which on Windows tries for hours in a folder that forbids it, and hides what is
+    written there from every other user, even once it has been moved out.
+    """
+    folder = parent / f".sgdviz-{os.urandom(6).hex()}"
+    folder.mkdir(0o777 if os.name == "nt" else 0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def same_file(one: Path, other: Path) -> bool:
