@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from sgdviz import batch_gradients, train
+from sgdviz.core.batches import draw_batches
 from sgdviz.core.method import Method
+from sgdviz.core.segments import Segments
 from sgdviz.core.stability import stability_limit
 from tests.core.examples import data, finished_runs, objective, path_length
 
@@ -21,6 +23,27 @@ def test_the_default_table(batch_size, row):
     run = train(*data(), batch_size)
     w, b = run.path[-1]
     assert f"{run.records_read[-1]} {w:.3f} {b:.3f} {run.cost[-1]:.4f} {path_length(run.path):.2f}" == row
+
+
+_NEW_STREAM = "This NumPy draws other random numbers, so every race differs from the printed ones."
+
+
+def test_the_lessons_records_are_the_same_draws():
+    x, y = data()
+    assert x[[0, -1]] == pytest.approx([1.547912097112, 0.561792771928], abs=1e-11), _NEW_STREAM
+    assert y[[0, -1]] == pytest.approx([6.272640244337, 3.804572503204], abs=1e-11), _NEW_STREAM
+    assert data("logistic")[1].sum() == 620, _NEW_STREAM
+
+
+@pytest.mark.parametrize(
+    ("sampling", "first", "last"),
+    [("shuffle", [459, 206, 222], [32, 437, 522]), ("replace", [850, 636, 511], [527, 271, 90])],
+)
+def test_the_lessons_batches_are_the_same_draws(sampling, first, last):
+    segments = Segments.of(1000, Method(50, 0.1, sampling=sampling), 100)
+    drawn = draw_batches(segments, np.random.default_rng(0), lambda _: 100)
+    read = np.concatenate([batches.indices for batches in drawn]).tolist()
+    assert (read[:3], read[-3:]) == (first, last), _NEW_STREAM
 
 
 def test_the_default_landscape():
