@@ -45,7 +45,8 @@ PROGRAMS = {
     "test": DESKTOP,
     "bench": DESKTOP,
     "build": DESKTOP | {"binutils": "objdump", "xz-utils": "xz"},
-    "wine": DESKTOP | {"wine": "wine", "wine64": "wineserver", "binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"},
+    "wine": DESKTOP
+    | {"wine": "wine", "wine64": "wineserver", "binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"},
 }
 STEPS = {
     "run": [[str(ROOT / "main.py")]],
@@ -105,9 +106,13 @@ def set_up_python(command: str) -> None:
     print(f"Setting up {VENV} from {PINS.name}. This happens once.", file=sys.stderr)
     if not current:
         subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True, stdout=sys.stderr)
-    packages = ["-c", str(PINS), *libraries] if command == "run" else ["-r", str(PINS)]
-    pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([PYTHON, *pip, *packages], check=True, stdout=sys.stderr)
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if command != "run":
+        subprocess.run([*install, "-r", PINS], check=True, stdout=sys.stderr)
+    elif subprocess.call([*install, "-c", PINS, *libraries], stdout=sys.stderr):
+        # The pinned Qt has no wheel for an older macOS or glibc. Tests and builds keep to the pins.
+        print("The pinned versions did not install. Trying others that sgdviz allows.", file=sys.stderr)
+        subprocess.run([*install, "--prefer-binary", *libraries], check=True, stdout=sys.stderr)
     stamp.write_text(wanted, "utf-8")
 
 

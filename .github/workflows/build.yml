@@ -16,7 +16,7 @@ jobs:
     container: python:3.11-bookworm
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           # pip cannot install from the git URL of a shallow clone.
           fetch-depth: 0
@@ -25,7 +25,7 @@ jobs:
           git config --global --add safe.directory "$PWD"
           git config --global --add safe.directory "$PWD/.git"
       - run: bash .ci/run
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: linux
           path: dist/*.tar.xz
@@ -42,13 +42,13 @@ jobs:
     runs-on: ${{ matrix.system }}-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: python dev.py test
       - run: python dev.py build
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist/*.${{ matrix.archive }}
@@ -61,7 +61,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Attach the three archives, which must be of the tag's version

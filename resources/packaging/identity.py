@@ -7,12 +7,28 @@ from sgdviz.cli.commands import NO_TERMINAL
 from sgdviz.files import resource
 
 _ICON_PIXELS = 1024
+_DOCUMENTS = (
+    ("Lesson", "Editor", ["toml"]),
+    ("Table", "Viewer", ["csv", "tsv", "txt", "dat", "data", "xlsx", "xls", "ods"]),
+)
 
 MACOS_PROPERTIES = {
+    # As an alternate it is offered under Open With and takes drops, but claims nobody's double click.
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": name,
+            "CFBundleTypeRole": role,
+            "CFBundleTypeExtensions": suffixes,
+            "LSHandlerRank": "Alternate",
+        }
+        for name, role, suffixes in _DOCUMENTS
+    ],
     "CFBundleVersion": __version__,
     "LSApplicationCategoryType": "public.app-category.education",
     # Only a start from Finder or the Dock gets these variables.
     "LSEnvironment": {NO_TERMINAL: "1"},
+    # That of the pinned Qt.
+    "LSMinimumSystemVersion": "14.0",
     "NSHighResolutionCapable": True,
 }
 

@@ -16,6 +16,8 @@ from resources.packaging.contents import ROOT, Entry
 _LICENCE_FILE = re.compile(r"(^|/)(licenses/|licen[cs]e|copying|notice)", re.IGNORECASE)
 # Their wheels hold no licence text; the committed Notice, LGPL and GPL texts are theirs.
 _COVERED_BY_NOTICE = ("pyside6_essentials", "shiboken6")
+# The second is conda's name for it.
+_PYTHON_LICENCES = ("LICENSE.txt", "LICENSE_PYTHON.txt")
 
 
 def written(entries: list[Entry], folder: Path) -> list[Entry]:
@@ -55,8 +57,12 @@ def _is_python(file: Path) -> bool:
 
 
 def _python_text() -> str:
-    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
-    return _joined(f"Python {sys.version.split()[0]}", [next(filter(Path.exists, places))])
+    folders = (sysconfig.get_path("stdlib"), sys.base_prefix)
+    places = [Path(folder, name) for folder in folders for name in _PYTHON_LICENCES]
+    found = next(filter(Path.exists, places), None)
+    if found is None:
+        raise SystemExit(f"Python's licence must go into the executable, but there is no {places[0]}.")
+    return _joined(f"Python {sys.version.split()[0]}", [found])
 
 
 def _wheel_text(wheel: Distribution) -> str:

@@ -34,6 +34,19 @@ def test_run_sets_up_once_for_each_state_of_the_pins_and_keeps_relative_paths(pr
     assert sets_up()
 
 
+def test_only_run_falls_back_on_the_allowed_range_when_a_pin_cannot_be_had(project, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    (project / "requirements.txt").write_text("pip==0.0.1\n")
+
+    def dev_py(*words):
+        return subprocess.run([sys.executable, "dev.py", *words], cwd=project, capture_output=True, text=True)
+
+    ran = dev_py("run", "requirements.txt")
+    assert ran.returncode == 7
+    assert "Trying others" in ran.stderr
+    assert "The set-up failed" in dev_py("check").stderr
+
+
 @pytest.mark.skipif(not shutil.which("apt-get"), reason="only Debian and Ubuntu get system packages")
 def test_without_root_the_command_for_a_missing_library_is_printed(monkeypatch, capsys):
     monkeypatch.setattr(dev, "QT_LIBRARIES", {"libc6": "libc.so.6", "libabsent1": "libabsent.so.1"})

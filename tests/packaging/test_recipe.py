@@ -1,5 +1,7 @@
 import configparser
 import os
+import plistlib
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from PIL import Image
 from resources.packaging import contents, identity, licences
 from resources.packaging.contents import ROOT
 from sgdviz.cli.commands import NO_TERMINAL
+from sgdviz.window.files import actions
 
 on_debian = pytest.mark.skipif(not shutil.which("dpkg-query"), reason="needs Debian's package database")
 
@@ -64,6 +67,21 @@ def test_a_bundled_file_brings_its_wheels_licence():
     assert f"numpy {version('numpy')}" in texts["numpy"]
     assert "NumPy Developers" in texts["numpy"]
     assert "Python Software Foundation" in texts["Python"]
+
+
+def test_condas_name_for_pythons_licence_is_known_and_a_missing_one_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
+    monkeypatch.setattr(licences.sysconfig, "get_path", lambda _: str(tmp_path / "Lib"))
+    with pytest.raises(SystemExit, match=r"Python's licence .* there is no .*LICENSE\.txt"):
+        licences.texts_for([])
+    (tmp_path / "LICENSE_PYTHON.txt").write_text("These terms.")
+    assert licences.texts_for([])["Python"].endswith("These terms.")
+
+
+def test_macos_is_told_of_every_kind_of_file_that_the_window_offers_to_open():
+    kinds = plistlib.loads(plistlib.dumps(identity.MACOS_PROPERTIES))["CFBundleDocumentTypes"]
+    declared = {suffix for kind in kinds for suffix in kind["CFBundleTypeExtensions"]}
+    assert declared == set(re.findall(r"\*\.(\w+)", actions._OPENABLE))
 
 
 @on_debian

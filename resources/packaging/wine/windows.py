@@ -59,7 +59,10 @@ def _make_prefix() -> None:
     for words in (
         ["wineboot", "--init"],
         ["winecfg", "-v", "win10"],
-        *(["reg", "add", overrides, "/v", dll, "/d", "native,builtin", "/f"] for dll in ("ucrtbase", "mscms")),
+        *(
+            ["reg", "add", overrides, "/v", dll, "/d", "native,builtin", "/f"]
+            for dll in ("ucrtbase", "mscms")
+        ),
     ):
         if status := wine(*words, outer=no_screen):
             raise subprocess.CalledProcessError(status, ["wine", *words])
