@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF
@@ -15,6 +15,7 @@ LINE = 1.2
 """The height of a line, as a multiple of its type's size."""
 _NUMBER_LINE = 1.08
 _NUMBER_SIZES = (*range(114, 60, -6), *range(60, 27, -4))
+_MOST_ENLARGED = 1.7
 _SIDE = 14
 _ABOVE = 4
 _GAP = 18
@@ -113,7 +114,7 @@ class Arrangement:
             left, right = left + spare / 2, right - spare / 2
             name_room = words_room = name_room - spare
         number_height, line = _NUMBER_LINE * size.number, LINE * size.small
-        spacing = min((box.height() - self.height) / 5, 8) if self.stacked else 0
+        spacing = min(max(box.height() - self.height, 0) / 5, 8) if self.stacked else 0
         height = self._lines_height + self.stacked * (number_height + 2 * spacing)
         name = QRectF(left, box.center().y() - height / 2, name_room, LINE * size.name * self.name_lines)
         if self.stacked:
@@ -149,10 +150,20 @@ def height_needed(runs: tuple[Texts, ...], width: float, columns: tuple[int, ...
 def largest_fitting(
     runs: tuple[Texts, ...], width: float, height: float, columns: tuple[int, ...]
 ) -> Arrangement:
+    def fitting(size: Type) -> Iterator[Arrangement]:
+        found = sorted(_arrangements(runs, size, width, columns), key=lambda each: each.words_lines > 1)
+        return (each for each in found if each.height * math.ceil(len(runs) / each.columns) <= height + 2)
+
     for size in _types():
-        for each in sorted(_arrangements(runs, size, width, columns), key=lambda each: each.words_lines > 1):
-            if each.height * math.ceil(len(runs) / each.columns) <= height + 2:
-                return each
+        if plain := next(fitting(size), None):
+            # Where a long number has made the type small, the words may still use the room that is left.
+            larger = (
+                replace(Type.around(number), number=size.number)
+                for number in _NUMBER_SIZES
+                if plain.stacked and size.number < number <= _MOST_ENLARGED * size.number
+            )
+            roomy = (each for type_ in larger for each in fitting(type_))
+            return next((each for each in roomy if each.stacked and each.words_lines == 1), plain)
     return Arrangement(size, 1, False, width, 1, 1, False)
 
 

@@ -1,5 +1,7 @@
 """A small network against scikit-learn's MLPClassifier, and the larger cases."""
 
+import sys
+import time
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -11,9 +13,42 @@ from sklearn.neural_network import MLPClassifier
 import sgdviz
 from sgdviz.core.generate import generate_pattern
 from sgdviz.core.objectives import make_objective
+from sgdviz.lessons.lesson_file import built_in_lesson
+from sgdviz.lessons.view_types import VIEWS
+from tests.benchmarks.bench_play import FRAME, frames
+from tests.benchmarks.bench_program import shown, status
 from tests.benchmarks.timing import Figure, best_seconds, duration, speed_up, within
+from tests.benchmarks.windows import opened, run_until
 
 HIDDEN = (16, 16)
+SPIRAL = built_in_lesson("networks").scenes[0]
+LARGEST = [
+    "--pattern",
+    "spiral",
+    "--records",
+    "200",
+    "--hidden",
+    "100",
+    "98",
+    "--steps",
+    "100000",
+    "--optimizer",
+    "adam",
+    "--view",
+    "cost",
+]
+# Says so once the race and all its figures are there.
+COMPLETE = """
+import sys, PySide6.QtCore as QtCore, sgdviz.cli.commands
+from sgdviz.window.main_window import MainWindow
+def show(window, show=MainWindow.show):
+    show(window)
+    timer = QtCore.QTimer(window, interval=500)
+    timer.timeout.connect(lambda: window.worker.idle and window.session.race.complete and print(flush=True))
+    timer.start()
+MainWindow.show = show
+sgdviz.cli.commands.main(["--size", "1920x1080", *sys.argv[1:]])
+"""
 
 
 def figures() -> Iterator[Figure]:
@@ -38,6 +73,28 @@ def figures() -> Iterator[Figure]:
     labels = (wide @ rng.normal(0, 0.2, (100, 20)) + rng.gumbel(size=(10_000, 20))).argmax(axis=1)
     seconds = best_seconds(lambda: make_objective("logistic", wide, labels).best_fit)
     yield Figure("The best fit for 10,000 records, 100 columns and 20 classes", duration(seconds))
+    yield from in_the_window()
+
+
+def in_the_window() -> Iterator[Figure]:
+    with opened() as app:
+        began = time.perf_counter()
+        app.window.session.open(SPIRAL)
+        run_until(lambda: app.stage.moment.plan.scene.pattern)
+        yield within("The spiral scene's first picture", time.perf_counter() - began, 0.5)
+        run_until(lambda: app.window.worker.idle)
+        yield within("The spiral scene, complete", time.perf_counter() - began, 3)
+        times = {}
+        for view in ("none", *VIEWS):
+            app.window.session.change(SPIRAL.changed(view=view))
+            times[view] = np.percentile(frames(app), 99)
+        worst = max(times, key=times.get)
+        yield within(f"Its play at 1080p, 99% of frames in the worst view ({worst})", times[worst], FRAME)
+    if sys.platform == "linux":
+        with shown(COMPLETE, *LARGEST) as process:
+            peak = status(process, "VmHWM") * 1024 / 1e6
+        what = "Peak memory of the window, 10,297 weights and three runs of 100,000 updates"
+        yield Figure(what, f"{peak:.0f} MB", target="< 1 GB", met=peak < 1000)
 
 
 def mlp(x, y, size, epochs):

@@ -8,9 +8,11 @@ from sgdviz.lessons.presses import presses_of
 from sgdviz.race.loading import load_problem
 from sgdviz.race.moment import Moment
 from sgdviz.race.plan import make_plan
+from sgdviz.views.map.figures.final_costs import map_trial
+from sgdviz.views.map.figures.work_to_target import work_job
 from tests.stage.pixels import run_race
 
-CALM, _, SCALING, ONLINE, MILLION, CURVED = built_in_lesson("tuning").scenes
+CALM, KNEE, SCALING, ONLINE, MILLION, CURVED = built_in_lesson("tuning").scenes
 
 
 def ended(scene):
@@ -51,3 +53,10 @@ def test_a_hundred_epochs_of_a_million_make_the_stated_updates():
 def test_the_smallest_batch_wanders_most_on_the_curved_valley():
     whole, some, one = (each.path_length for each in ended(CURVED).standings)
     assert whole < some < one
+
+
+def test_past_the_knee_a_larger_batch_mostly_costs_records():
+    *_, work = work_job((map_trial(ended(KNEE).plan), None))
+    smallest, knee, largest = work.reached[0], work.knee, work.reached[-1]
+    assert smallest.updates / knee.updates > knee.records / smallest.records
+    assert largest.records / knee.records > 3 * knee.updates / largest.updates

@@ -217,3 +217,11 @@ def test_ticks_are_round_and_distinct(axis, texts):
     found = [tick.text for tick in ticks(axis, 7)]
     assert set(texts) <= set(found)
     assert len(found) == len(set(found)) <= 7
+
+
+def test_a_long_number_does_not_shrink_the_words_where_there_is_room(qapp):
+    def small_type(number):
+        texts = (Texts("SGD", number, "batch 1", "100,000,000"),) * 3
+        return largest_fitting(texts, 530, 960, (1,)).type.small
+
+    assert small_type("100,000,000") >= small_type("100") - 2
