@@ -3,11 +3,10 @@ import csv
 import numpy as np
 import pytest
 
-from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
-from sgdviz.export.formats import ExportError, export
+from sgdviz.export.formats import export
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
-from tests.stage.pixels import pixels, run_race, staged
+from tests.stage.pixels import pixels, staged
 
 NETWORK = Scene(model="logistic", pattern="moons", hidden=(4,), records=120, steps=20)
 TYPED = Scene(cost="w^2 + 3*b^2", steps=20)
@@ -17,15 +16,6 @@ SCENES = {
     "held-out records": Scene(holdout=0.2, steps=20),
     "a change in mid-run": Scene(change=[{"after": 10, "lr": 0.02}], steps=20),
 }
-
-
-@pytest.mark.parametrize("feature", [name for name, scene in SCENES.items() if not scene.change])
-def test_code_that_would_end_elsewhere_is_not_written(tmp_path, feature):
-    with pytest.raises(ExportError, match=feature):
-        finish(export(SCENES[feature], tmp_path / "race.py"))
-    assert not list(tmp_path.iterdir())
-    plan = run_race(SCENES[feature]).plan
-    assert all(feature in write(plan) for write in (keras_lines, pytorch_lines))
 
 
 def rows_of_gradient_descent(scene, target):

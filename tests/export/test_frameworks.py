@@ -1,11 +1,12 @@
 import ast
+import re
 
 import numpy as np
 import pytest
 
 from sgdviz.export.code.frameworks import keras_lines, pytorch_lines
 from sgdviz.lessons.scene import Scene
-from tests.export.scenes import SCENES, TABLE
+from tests.export.scenes import COLUMNS, SCENES, TABLE
 from tests.race.races import run_race
 
 
@@ -13,8 +14,9 @@ from tests.race.races import run_race
 def test_every_run_gives_python_that_trains(scene):
     for selected in range(1, scene.run_count + 1):
         plan = run_race(scene.changed(selected=selected)).plan
-        for text, call in ((keras_lines(plan), "model.fit("), (pytorch_lines(plan), "optimizer.step()")):
-            assert (call in ast.unparse(ast.parse(text))) == (plan.runs[selected - 1].updates > 0)
+        for text in (keras_lines(plan), pytorch_lines(plan)):
+            trains = re.search(r"model\.fit|train_on_batch|optimizer\.step", ast.unparse(ast.parse(text)))
+            assert bool(trains) == (plan.runs[selected - 1].updates > 0)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +34,10 @@ def test_every_run_gives_python_that_trains(scene):
         ({"optimizer": "nesterov", "momentum": 0}, "momentum=0.0", "nesterov=False"),
         ({"schedule": "cosine"}, "CosineDecay(0.1, 100)", "math.cos(math.pi * t / 100)"),
         ({"schedule": "step", "optimizer": "momentum"}, "its path differs", "0.5 ** (4 * t // 100)"),
-        ({"table": TABLE}, "(x - x.mean()) / x.std()", "x.std(correction=0)"),
+        ({"table": TABLE}, "= x.mean(), x.std()", "x.std(correction=0)"),
+        ({"table": COLUMNS}, "x.std(axis=0)", "x, y = x.reshape(-1, 3), y.reshape(-1, 1)"),
+        ({"hidden": (4,), "activation": "relu"}, 'Dense(4, "relu")', "Linear(1, 4), torch.nn.ReLU()"),
+        ({"cost": "sin(w) + 2b^2"}, "keras.ops.sin(w) + 2 * b ** 2", "torch.sin(w) + 2 * b ** 2"),
     ],
 )
 def test_the_lines_follow_the_selected_run(settings, in_keras, in_pytorch):

@@ -5,7 +5,7 @@ import numpy as np
 from sgdviz.core.data import Floats, Lanes, Maths, Point
 from sgdviz.core.models.model import Defaults, ModelCode
 from sgdviz.core.models.quadratic import LineCost, Quadratic
-from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, WeightedSum
+from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, LossCode, WeightedSum
 
 
 class Line(WeightedSum):
@@ -28,6 +28,13 @@ class Line(WeightedSum):
             keras_loss='loss="mse"' + ", loss_weights=0.5" * half,
             keras_remark='# "mse" has no ½, and our cost has.' * half,
             torch_loss="0.5 * " * half + "F.mse_loss(w * xb + b, yb)" + "  # mse_loss has no ½" * half,
+        )
+        self.loss_code = LossCode(
+            cost="np.mean((z - y) ** 2)" + " / 2" * half,
+            error=("error = z - y" if half else "error = 2 * (z - y)",),
+            keras_loss=self.code.keras_loss,
+            keras_remark=self.code.keras_remark,
+            torch_loss="0.5 * " * half + "F.mse_loss(model(xb), yb)" + "  # mse_loss has no ½" * half,
         )
 
     def output(self, z: Floats) -> Floats:

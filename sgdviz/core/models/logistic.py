@@ -7,7 +7,7 @@ import numpy as np
 from sgdviz.core.data import ONE, Floats, Lanes, Maths, Point
 from sgdviz.core.means import means
 from sgdviz.core.models.model import Defaults, ModelCode
-from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, WeightedSum
+from sgdviz.core.models.weighted_sum import SCRIPT_SLOPES, LossCode, WeightedSum
 
 ROUGH_FIT_RECORDS = 50_000
 MAX_NEWTON_STEPS = 200
@@ -27,6 +27,16 @@ class Logistic(WeightedSum):
         "    error = chance - y" + SCRIPT_SLOPES,
         keras_loss="loss=keras.losses.BinaryCrossentropy(from_logits=True)",
         torch_loss="F.binary_cross_entropy_with_logits(w * xb + b, yb)",
+    )
+    loss_code = LossCode(
+        cost="np.mean(np.logaddexp(0, (1 - 2 * y) * z))  # the log loss",
+        error=(
+            "chance = (1 + np.tanh(z / 2)) / 2  # the sigmoid, written not to overflow",
+            "error = chance - y",
+        ),
+        keras_loss=code.keras_loss,
+        torch_loss="F.binary_cross_entropy_with_logits(model(xb), yb)",
+        predicted_class="(z > 0)",
     )
 
     def output(self, z: Floats) -> Floats:

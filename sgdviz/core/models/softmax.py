@@ -3,10 +3,22 @@
 import numpy as np
 
 from sgdviz.core.data import Floats
+from sgdviz.core.models.weighted_sum import LossCode
 
 
 class Softmax:
     """z has a row for each class and a column for each record, and y holds the classes' numbers from 0."""
+
+    loss_code = LossCode(
+        cost="np.mean(np.logaddexp.reduce(z, axis=1) - z[np.arange(len(y)), y])  # the cross-entropy",
+        error=(
+            "chances = np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))  # the softmax",
+            "error = chances - np.eye(z.shape[1])[y]  # less 1 for the true class",
+        ),
+        keras_loss="loss=keras.losses.SparseCategoricalCrossentropy(from_logits=True)",
+        torch_loss="F.cross_entropy(model(xb), yb)",
+        predicted_class="z.argmax(axis=1)",
+    )
 
     def __init__(self, classes: int) -> None:
         self._numbers = np.arange(float(classes))[:, None]

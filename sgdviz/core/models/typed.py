@@ -64,6 +64,8 @@ class Typed(Model):
             generated_y=tilts.format("y"),
             cost=as_python(self._formula, "np."),
             gradient=f"by_w = {by_w}\n    by_b = {by_b}\n"
+            "    if len(x) == n:  # the tilts cancel, and their rounding must not push a run off a ridge\n"
+            "        return np.array([by_w, by_b], dtype=float)\n"
             "    return np.array([by_w + np.mean(x), by_b + np.mean(y)])",
             keras_loss="loss=lambda y, out: out[:, 0] + keras.ops.ravel(y) * out[:, 1]",
             torch_loss=as_python(self._formula, "torch.", "torch.tensor({})") + " + (xb * w + yb * b).mean()",

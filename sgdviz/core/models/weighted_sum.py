@@ -1,6 +1,7 @@
 """Models whose prediction depends only on the sum z = w·x + b. They take any number of inputs."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +11,22 @@ from sgdviz.core.models.model import Model
 SCRIPT_SLOPES = "\n    return np.array([np.mean(error * x), np.mean(error)])"
 
 
+@dataclass(frozen=True)
+class LossCode:
+    """The loss of the last sums z, as students take it home with more than two weights."""
+
+    cost: str
+    error: tuple[str, ...]
+    """Statements that set `error`, the loss's derivative by z."""
+    keras_loss: str
+    torch_loss: str
+    keras_remark: str = ""
+    predicted_class: str = ""
+
+
 class WeightedSum(Model):
     takes_many_inputs = True
+    loss_code: LossCode
 
     @abstractmethod
     def output(self, z: Floats) -> Floats:
