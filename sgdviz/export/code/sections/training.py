@@ -51,6 +51,10 @@ def runs_code(plan: Plan) -> str:
     lines = []
     if not plan.problem.objective.model.defined_everywhere:
         lines.append('np.seterr(all="ignore")  # the formula may have no value in places')
+    if plan.problem.objective.network.hidden:
+        lines.append(
+            "# A network can magnify rounding, so a long run may not end exactly where the app's does."
+        )
     if (clock := plan.clock).name != "steps":
         lines.append(f"# Each run makes as many updates as fit in {clock.length:,} of {clock.unit}.")
     calls = (f'"{printed_name(run)}": {_call(plan, run)},' for run in plan.runs)
