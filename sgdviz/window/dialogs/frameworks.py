@@ -44,4 +44,7 @@ class FrameworksDialog(ProjectedDialog):
     def _on_planned(self) -> None:
         if self.isVisible():
             for page, write in self._pages:
+                # A network's lines are longer than the page, and those that a slider changes come last.
+                scrolled = page.verticalScrollBar().value()
                 page.setPlainText(write(self._session.plan))
+                page.verticalScrollBar().setValue(scrolled)
