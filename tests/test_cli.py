@@ -110,6 +110,11 @@ def test_a_million_records(capsys):
         ("export", "-o"),
         ("export {table} -o {table}", "is a file that the lesson reads"),
         ("export -o race.doc", "must end in one of"),
+        ("export --all -o race.gif", "must end in .html or .pdf"),
+        ("export --all --scene 2 -o a.html", "cannot go with --scene"),
+        ("export --all --batch-size 2 -o a.html", "cannot go with --batch-size"),
+        ("export --all --part view -o a.pdf", "cannot go with --part"),
+        ("export --press 1 -o a.html", "leave out part and press"),
     ],
 )
 def test_bad_input_gets_status_2_and_one_line_that_names_the_cause(capsys, tmp_path, words, cause):
@@ -156,11 +161,14 @@ def test_no_file_that_the_lesson_reads_is_a_target_even_by_force(tmp_path, monke
         ("week.toml", "format = 1\n[[scene]] # mine\n", 0o644, "comments"),
         ("pyproject.toml", "[project]\n", 0o644, "not a lesson"),
         ("marks.csv", "name,mark\n", 0o644, "did not export"),
+        ("index.html", "<h1>My course</h1>", 0o644, "did not export"),
+        ("mine.ipynb", '{"cells": []}', 0o644, "did not export"),
+        ("a.ipynb", '{"cells": [{"source": "exported from sgdviz", "execution_count": 1}]}', 0o644, "worked"),
         ("train.py", "import torch\n", 0o644, "did not export"),
         ("race.csv", "run,update,records_read\n", 0o444, "write-protected"),
     ],
 )
-def test_a_file_of_the_users_own_is_replaced_only_by_force(tmp_path, capsys, name, text, mode, cause):
+def test_a_file_of_the_users_own_is_replaced_only_by_force(qapp, tmp_path, capsys, name, text, mode, cause):
     (file := tmp_path / name).write_text(text)
     file.chmod(mode)
     mode = file.stat().st_mode
@@ -192,6 +200,17 @@ def test_the_library_and_the_table_import_no_qt():
     code = "import sys; from sgdviz.cli.commands import main; main(['table']); "
     code += "print([m for m in sys.modules if 'PySide' in m])"
     assert python("-c", code).stdout.endswith("[]\n")
+
+
+def test_a_whole_lesson_is_handed_out_without_a_display_and_with_progress(tmp_path):
+    (tmp_path / "l.toml").write_text(TWO_SCENES)
+    (tmp_path / "t.csv").write_text("1,2\n2,5\n3,6\n")
+    result = python(
+        "main.py", "export", tmp_path / "l.toml", "--all", "--progress", "-o", tmp_path / "l.html"
+    )
+    shares = list(map(float, result.stdout.split()))
+    assert (result.returncode, result.stderr, bool(shares), shares) == (0, "", True, sorted(shares))
+    assert (tmp_path / "l.html").read_text(encoding="utf-8").count("<section") == 2
 
 
 @pytest.mark.parametrize("launcher", [["main.py"], ["-m", "sgdviz"]])

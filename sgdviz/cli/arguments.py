@@ -22,7 +22,7 @@ from sgdviz.lessons.setting_types import (
 
 COMMANDS = {
     "table": "Print the scoreboard at the end of the race. Needs no display.",
-    "export": "Write a picture, a film, the numbers, a script or the scene to a file. Needs no display.",
+    "export": "Write a picture, a film, the numbers, a script or a handout to a file. Needs no display.",
 }
 _WINDOW = (
     "Watch gradient descent, mini-batch SGD and SGD race down a loss contour. "
@@ -79,6 +79,7 @@ def _add_export_options(parser: argparse.ArgumentParser) -> None:
     from sgdviz.export.formats import PARTS, SUFFIXES
 
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=" ".join(SUFFIXES))
+    parser.add_argument("--all", action="store_true", help="the whole lesson, as a web page or PDF slides")
     parser.add_argument("--part", choices=PARTS, default=PARTS[0], help="the whole stage, or one plot")
     parser.add_argument(
         "--press", type=int, metavar="K", help="draw the scene's press K, from 1, as presented"

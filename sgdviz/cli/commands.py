@@ -8,9 +8,10 @@ from pathlib import Path
 
 from sgdviz.cli.arguments import COMMANDS, parse
 from sgdviz.cli.progress import with_progress
+from sgdviz.export.work import Work
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import USUAL_LESSON, built_in_lesson, read_lesson
-from sgdviz.lessons.scene import Scene, SettingError
+from sgdviz.lessons.scene import SETTINGS, Scene, SettingError
 from sgdviz.race.limits import IN_TABLE
 from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import rough_duration
@@ -37,7 +38,10 @@ def main(words: list[str] | None = None) -> int:
         if options.command == "table":
             _print_table(scene, options.json)
         elif options.command == "export":
-            _export(scene, lesson, index, options)
+            _export(
+                _handout(lesson, options) if options.all else _one_scene(scene, lesson, index, options),
+                options,
+            )
         else:
             return _show(scene, lesson, lesson_path, index, options)
     except SettingError as error:
@@ -101,14 +105,34 @@ def _print_table(scene: Scene, json: bool) -> None:
     print(as_json(standings) if json else as_text(standings), flush=True)
 
 
-def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespace) -> None:
+def _export(work: Work[list[str]], options: argparse.Namespace) -> None:
+    on_ending_signal(_interrupt)
+    for notice in with_progress(work, "Exporting", options.progress):
+        print(f"sgdviz: {notice}", file=sys.stderr)
+
+
+def _handout(lesson: Lesson, options: argparse.Namespace) -> Work[list[str]]:
+    from sgdviz.export.formats import export_lesson
+
+    for_one_scene = [name for name in ("scene", "press", "ghost") if getattr(options, name) is not None]
+    for_one_scene += ["part"] * (options.part != "stage")
+    # A table as FILE makes a lesson of one scene, which has the settings already.
+    if lesson.source:
+        for_one_scene += [SETTINGS[name].key for name in options.settings]
+    if for_one_scene:
+        raise ValueError(f"--all exports the lesson as it is, so it cannot go with --{for_one_scene[0]}")
+    return export_lesson(
+        lesson, options.output, size=options.size, theme=options.theme or "light", force=options.force
+    )
+
+
+def _one_scene(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespace) -> Work[list[str]]:
     from sgdviz.export.formats import export
 
     if options.ghost is not None:
         ghosts = lesson.scenes[_scene_index(lesson, options.ghost, "--ghost")]
         scene = scene.changed(ghosts=ghosts.changed(ghosts=None))
-    on_ending_signal(_interrupt)
-    work = export(
+    return export(
         scene,
         options.output,
         size=options.size,
@@ -119,8 +143,6 @@ def _export(scene: Scene, lesson: Lesson, index: int, options: argparse.Namespac
         inputs=lesson.files,
         force=options.force,
     )
-    for notice in with_progress(work, "Exporting", options.progress):
-        print(f"sgdviz: {notice}", file=sys.stderr)
 
 
 def _interrupt() -> None:

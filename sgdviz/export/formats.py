@@ -1,13 +1,14 @@
-"""Exports a scene in the format that its target's suffix names."""
+"""Exports a scene or a whole lesson in the format that its target's suffix names."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from sgdviz.export.targets import export_target
-from sgdviz.export.work import ExportError, Work, between, check_duration, record
+from sgdviz.export.work import ExportError, Work, between, check_duration, ghost_plan, record
 from sgdviz.files import one_line, replacing
 from sgdviz.lessons.lesson import Lesson, table_files
 from sgdviz.lessons.lesson_file import write_draft
@@ -20,6 +21,7 @@ from sgdviz.signals import signals_held
 from sgdviz.tables.columns import quoted
 
 __all__ = [
+    "HANDOUTS",
     "MEDIA",
     "PARTS",
     "PICTURE",
@@ -27,6 +29,7 @@ __all__ = [
     "SUFFIXES",
     "ExportError",
     "export",
+    "export_lesson",
     "video_available",
 ]
 
@@ -36,10 +39,13 @@ SUFFIXES = {
     ".pdf": "PDF drawing",
     ".gif": "GIF film",
     ".mp4": "MP4 film",
+    ".html": "Web page",
     ".csv": "CSV of every update",
     ".py": "NumPy script",
+    ".ipynb": "Jupyter notebook",
     ".toml": "Lesson of this scene",
 }
+HANDOUTS = {".html": "Web page of the whole lesson", ".pdf": "PDF slides of the whole lesson"}
 PARTS = ("stage", "landscape", "view")
 
 SHORTEST_SIDE = 200
@@ -84,13 +90,17 @@ def export(
     `press`, from 1, exports the scene as it is presented at that press.
     """
     suffix = target.suffix.lower()
-    try:
+    with _as_export_error(target):
         _check_format(target)
         guarded = export_target(target, (*inputs, *table_files([scene])), force)
         guarded.check()
         if medium := MEDIA.get(suffix):
             size = size or medium.usual_size
             _check_looks(medium, size, theme, part)
+        if suffix == ".html":
+            _check_looks(PICTURE, PICTURE.usual_size, theme, part)
+            if press is not None or part != "stage":
+                raise ExportError("a web page shows the whole stage at every press; leave out part and press")
         pressed = None
         if press is not None:
             pressed = _press_of(scene, press)
@@ -108,13 +118,51 @@ def export(
                 further = () if pressed else scene.press
                 lesson = Lesson((scene.changed(table=plan.problem.columns, press=further),))
                 return write_draft(lesson, draft, target, "carry all")[1]
-            if medium and size:
+            if suffix == ".html":
+                lesson = Lesson((scene.changed(table=plan.problem.columns),))
+                work = _hand_out(lesson, draft, suffix, PICTURE.usual_size, theme)
+            elif medium and size:
                 work = _draw(plan, draft, suffix, size, theme, part, pressed)
             else:
                 work = _write_text(plan, draft, suffix)
             notices = yield from between(_LOADED, 1, work, signals_held)
             yield 1.0
         return notices
+
+
+def export_lesson(
+    lesson: Lesson,
+    target: Path,
+    *,
+    size: tuple[int, int] | None = None,
+    theme: str = "light",
+    force: bool = False,
+) -> Work[list[str]]:
+    """As `export`, but every press of every scene, as a web page or as slides."""
+    suffix, size = target.suffix.lower(), size or PICTURE.usual_size
+    with _as_export_error(target):
+        if suffix not in HANDOUTS:
+            raise ExportError(
+                f"{one_line(target)} must end in {' or '.join(HANDOUTS)} to hold a whole lesson"
+            )
+        _check_looks(PICTURE, size, theme, "stage")
+        with replacing(export_target(target, lesson.files, force, whole_lesson=True)) as draft:
+            notices = yield from between(0, 1, _hand_out(lesson, draft, suffix, size, theme), signals_held)
+            yield 1.0
+        return notices
+
+
+def _hand_out(lesson: Lesson, draft: Path, suffix: str, size: tuple[int, int], theme: str) -> Work[list[str]]:
+    from sgdviz.export.media.slides import write_slides
+    from sgdviz.export.media.web.page import write_page
+
+    return write_page(lesson, draft, theme) if suffix == ".html" else write_slides(lesson, draft, size, theme)
+
+
+@contextmanager
+def _as_export_error(target: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise ExportError(f"{one_line(target)} cannot be written: {error.strerror or error}") from None
     except ValueError as error:
@@ -171,10 +219,11 @@ def _check_looks(medium: _Medium, size: tuple[int, int], theme: str, part: str) 
 
 
 def _write_text(plan: Plan, draft: Path, suffix: str) -> Work[list[str]]:
+    from sgdviz.export.code.notebook import write_notebook
     from sgdviz.export.code.script import write_script
     from sgdviz.export.updates_csv import write_updates
 
-    return {".csv": write_updates, ".py": write_script}[suffix](plan, draft)
+    return {".csv": write_updates, ".py": write_script, ".ipynb": write_notebook}[suffix](plan, draft)
 
 
 def _draw(
@@ -184,13 +233,10 @@ def _draw(
     from sgdviz.export.media.pictures import write_picture
 
     plans, notices = [plan], []
-    if (ghost := plan.scene.ghosts) is not None:
-        served = plan.problem.serves(ghost)
-        problem = plan.problem if served else (yield from between(0, 0, load_problem(ghost)))
-        if problem.shares_axes_with(plan.problem):
-            plans.append(make_plan(ghost, problem))
-        else:
-            notices.append("The ghosts are left out, since their model or scaling gives them other axes.")
+    if ghost := (yield from between(0, 0, ghost_plan(plan))):
+        plans.append(ghost)
+    elif plan.scene.ghosts:
+        notices.append("The ghosts are left out, since their model or scaling gives them other axes.")
     seconds = sum(each.estimate_seconds() for each in plans)
     check_duration(seconds)
     # Drawing takes a few seconds at most, so the longer the training, the more of the progress it gets.

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from sgdviz.generators import map_progress
+from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import rough_duration
-from sgdviz.race.plan import Plan
+from sgdviz.race.plan import Plan, make_plan
 from sgdviz.race.race import Race
 from sgdviz.race.slicing import plane_of_paths
 from sgdviz.race.stream import race_chunks
@@ -36,6 +37,14 @@ def between(
 def check_duration(seconds: float) -> None:
     if seconds > MOST_SECONDS:
         raise ExportError(f"this export would take {rough_duration(seconds)}; use fewer steps or records")
+
+
+def ghost_plan(plan: Plan) -> Work[Plan | None]:
+    """None if the scene has no ghosts, or if they cannot be drawn on its axes."""
+    if (ghost := plan.scene.ghosts) is None:
+        return None
+    problem = plan.problem if plan.problem.serves(ghost) else (yield from load_problem(ghost))
+    return make_plan(ghost, problem) if problem.shares_axes_with(plan.problem) else None
 
 
 def record(plan: Plan) -> Work[Race]:

@@ -14,7 +14,12 @@ from sgdviz.lessons.scene import Scene
 from tests.export.scenes import TABLE, exported
 
 SMALL = {"size": (320, 200)}
-OLD = {".csv": "\ufeffrun,update,records_read\n", ".py": "# A race, exported from sgdviz\n"}
+OLD = {
+    ".csv": "\ufeffrun,update,records_read\n",
+    ".py": "# A race, exported from sgdviz\n",
+    ".ipynb": '{"cells": [{"source": "A race, exported from sgdviz"}]}',
+    ".html": '<meta name="generator" content="sgdviz">',
+}
 STREAMED = [suffix for suffix in SUFFIXES if suffix != ".toml" and (suffix != ".mp4" or video_available())]
 
 
@@ -116,8 +121,8 @@ def test_the_scenes_own_table_is_never_overwritten(tmp_path):
     assert table.read_text() == "x,y\n1,2\n2,5\n3,6\n"
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".py", ".toml"])
-def test_exporting_again_just_works(tmp_path, suffix):
+@pytest.mark.parametrize("suffix", [".csv", ".py", ".ipynb", ".html", ".toml"])
+def test_exporting_again_just_works(qapp, tmp_path, suffix):
     target = exported(Scene(lr=(0.1, 0.2, 0.3), title="# 1"), tmp_path / f"race{suffix}")
     first = target.read_bytes()
     assert exported(Scene(steps=3), target).read_bytes() != first

@@ -1,1 +1,1 @@
-"""Pictures and films, drawn by the same plots as the window."""
+"""Pictures, films and handouts, drawn by the same plots as the window."""

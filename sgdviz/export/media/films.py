@@ -24,7 +24,7 @@ _FIRST_FRAME_SHARE = 0.15
 
 
 def write_gif(offscreen: OffscreenStage, draft: Path) -> Work[list[str]]:
-    positions = _frame_positions(offscreen.race.plan)
+    positions = frame_positions(offscreen.race.plan, _FRAMES, offscreen.race.plan.clock.length)
     palette = yield from between(0, 0, _palette(offscreen, list(positions.values())))
     budget = GIF_BYTES * max(1, math.prod(offscreen.size) / (1280 * 720))
     left_out = 0
@@ -34,7 +34,7 @@ def write_gif(offscreen: OffscreenStage, draft: Path) -> Work[list[str]]:
             share = frame / _FRAMES
             # A busy picture shows fewer frames a second, so that the file stays small enough to mail.
             if share == 1 or gif.size <= budget * (_FIRST_FRAME_SHARE + (1 - _FIRST_FRAME_SHARE) * share):
-                pixels = yield from between(share, share, _pixels_at(offscreen, position))
+                pixels = yield from between(share, share, pixels_at(offscreen, position))
                 gif.add(pixels, frame / FRAMES_PER_SECOND)
             else:
                 left_out += 1
@@ -50,7 +50,7 @@ def write_mp4(offscreen: OffscreenStage, draft: Path) -> Work[list[str]]:
     import av
     from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-    positions = _frame_positions(offscreen.race.plan)
+    positions = frame_positions(offscreen.race.plan, _FRAMES, offscreen.race.plan.clock.length)
     with av.open(str(draft), "w", format="mp4", options={"movflags": "faststart"}) as film:
         # Players guess the colour space of a film that does not name it, and tint the runs.
         colours = "colorprim=bt709:transfer=bt709:colormatrix=bt709"
@@ -63,7 +63,7 @@ def write_mp4(offscreen: OffscreenStage, draft: Path) -> Work[list[str]]:
         for frame in range(_FRAMES + HOLD_SECONDS * FRAMES_PER_SECOND):
             if frame in positions:
                 pixels = yield from between(
-                    frame / _FRAMES, frame / _FRAMES, _pixels_at(offscreen, positions[frame])
+                    frame / _FRAMES, frame / _FRAMES, pixels_at(offscreen, positions[frame])
                 )
                 picture = reformatter.reformat(
                     av.VideoFrame.from_numpy_buffer(pixels.view(np.uint8).reshape(*pixels.shape, 4), "bgra"),
@@ -78,11 +78,12 @@ def write_mp4(offscreen: OffscreenStage, draft: Path) -> Work[list[str]]:
     return []
 
 
-def _frame_positions(plan: Plan) -> dict[int, float]:
-    """The position on the clock at each frame that shows something new."""
+def frame_positions(plan: Plan, frames: int, end: float) -> dict[int, float]:
+    """The position on the clock, up to `end`, at each frame that shows something new."""
     first_frames: dict[float, int] = {}
-    for frame in range(_FRAMES + 1):
-        position = plan.timeline.position(frame / _FRAMES)
+    timeline = plan.timeline
+    for frame in range(frames + 1):
+        position = timeline.position(frame / frames * timeline.share(end)) if frame < frames else end
         # On equal updates nothing moves between one update and the next.
         first_frames.setdefault(
             math.floor(position + 1e-9) if plan.clock.name == "steps" else position, frame
@@ -93,13 +94,21 @@ def _frame_positions(plan: Plan) -> dict[int, float]:
 def _palette(offscreen: OffscreenStage, positions: list[float]) -> Work[Palette]:
     samples = []
     for position in (positions[-1], positions[len(positions) // 8], positions[0]):
-        samples.append((yield from _pixels_at(offscreen, position)))
+        samples.append((yield from pixels_at(offscreen, position)))
+    return palette_of(offscreen, samples)
+
+
+def palette_of(offscreen: OffscreenStage, samples: list[Pixels], size: int = 256) -> Palette:
     _, *roles, runs = astuple(offscreen.theme)
-    return Palette(samples, [QColor(colour).rgb() for colour in (*runs, *roles)])
+    return Palette(samples, [QColor(colour).rgb() for colour in (*runs, *roles)], size)
 
 
-def _pixels_at(offscreen: OffscreenStage, position: float) -> Work[Pixels]:
+def pixels_at(offscreen: OffscreenStage, position: float) -> Work[Pixels]:
     yield 0.0
     yield from offscreen.move_to(position, playing=position < offscreen.race.plan.clock.length)
+    return pixels_of(offscreen)
+
+
+def pixels_of(offscreen: OffscreenStage) -> Pixels:
     image = offscreen.image()
     return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()).copy()

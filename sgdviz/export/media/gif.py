@@ -15,21 +15,20 @@ Pixels = NDArray[np.uint32]
 
 _RGB = np.uint32(0xFFFFFF)
 _UNCHANGED = 0
-_FLAT_COLOURS = 64
 _COLOURS_AT_ONCE = 4096
 
 
 class Palette:
     """Index 0 is transparent, and stands for a pixel that stays as it was."""
 
-    def __init__(self, samples: Sequence[Pixels], exact: Sequence[int]) -> None:
+    def __init__(self, samples: Sequence[Pixels], exact: Sequence[int], size: int = 256) -> None:
         colours, counts = np.unique(np.concatenate(samples) & _RGB, return_counts=True)
-        flat = colours[np.argsort(-counts)[:_FLAT_COLOURS]]
+        flat = colours[np.argsort(-counts)[: size // 4]]
         kept = _channels(np.union1d(flat, np.array(exact, np.uint32) & _RGB))
         # The rest are the blends along smoothed edges.
         edges = _channels(np.repeat(colours, np.minimum(counts, 4)))
-        blends = Image.fromarray(edges[None]).quantize(255 - len(kept)).getpalette()
-        self.colours = np.concatenate([kept[:1], kept, np.array(blends, np.uint8).reshape(-1, 3)])[:256]
+        blends = Image.fromarray(edges[None]).quantize(size - 1 - len(kept)).getpalette()
+        self.colours = np.concatenate([kept[:1], kept, np.array(blends, np.uint8).reshape(-1, 3)])[:size]
         self._index_of = np.zeros(_RGB + 1, np.uint8)
 
     def indices(self, pixels: Pixels) -> NDArray[np.uint8]:

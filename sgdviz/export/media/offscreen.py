@@ -61,6 +61,7 @@ class OffscreenStage:
     """The stage, or one of its plots, in widgets that are painted but never shown."""
 
     def __init__(self, race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str) -> None:
+        start_qt_unseen()
         self.race = race
         self.size = size
         self.theme = THEMES[theme]
@@ -70,7 +71,7 @@ class OffscreenStage:
         self._landscape: Landscape | None = None
         self._plots: list[Any] = []
         if part == "stage":
-            self._stage = Stage(Look.fitting(theme, *size), self._jobs)
+            self._stage = self._make_stage()
             self._landscape = self._stage.landscape
             self._plots.append(self._stage)
         else:
@@ -81,8 +82,14 @@ class OffscreenStage:
             self._landscape.ghosts = Moment(ghost, ghost.plan.clock.length)
         for plot in self._plots:
             plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            plot.setFixedSize(*size)
+            self._give_size(plot)
             plot.show()
+
+    def _give_size(self, plot: QWidget) -> None:
+        plot.setFixedSize(*self.size)
+
+    def _make_stage(self) -> Stage:
+        return Stage(Look.fitting(self.theme.name, *self.size), self._jobs)
 
     def _add_plots(self, look: Look, part: str) -> None:
         name = self.race.plan.scene.side_view or ("fit" if part == "view" else None)
@@ -127,7 +134,7 @@ class OffscreenStage:
         _paint(self._plots[-1], painter)
 
     def image(self) -> QImage:
-        image = QImage(*self.size, QImage.Format.Format_RGB32)
+        image = QImage(self._plots[-1].size(), QImage.Format.Format_RGB32)
         if image.isNull():
             raise ExportError(f"there is not enough memory for a picture of {self.size[0]}x{self.size[1]}")
         with QPainter(image) as painter:
@@ -186,7 +193,6 @@ def start_qt_unseen() -> None:
 def open_offscreen(
     race: Race, ghost: Race | None, size: tuple[int, int], theme: str, part: str
 ) -> Iterator[OffscreenStage]:
-    start_qt_unseen()
     offscreen = OffscreenStage(race, ghost, size, theme, part)
     try:
         yield offscreen

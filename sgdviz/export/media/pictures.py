@@ -8,6 +8,7 @@ from PySide6.QtGui import QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from sgdviz.export.media.offscreen import OffscreenStage
+from sgdviz.export.media.pdf_text import with_copyable_text
 from sgdviz.export.work import ExportError, Work
 
 _PIXELS_PER_INCH = 96
@@ -21,7 +22,8 @@ def write_picture(offscreen: OffscreenStage, draft: Path, suffix: str) -> Work[l
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     {".png": _png, ".svg": _svg, ".pdf": _pdf}[suffix](offscreen, buffer)
     content = bytes(buffer.data().data())
-    draft.write_bytes(_portable(content) if suffix == ".svg" else content)
+    mend = {".svg": _portable, ".pdf": with_copyable_text}.get(suffix)
+    draft.write_bytes(mend(content) if mend else content)
     return []
 
 
@@ -50,12 +52,17 @@ def _portable(svg: bytes) -> bytes:
 
 
 def _pdf(offscreen: OffscreenStage, buffer: QBuffer) -> None:
-    drawing = QPdfWriter(buffer)
-    drawing.setResolution(_PIXELS_PER_INCH)
-    inches = QSizeF(*offscreen.size) / _PIXELS_PER_INCH
-    drawing.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    drawing.setPageMargins(QMarginsF())
-    drawing.setTitle(offscreen.race.plan.scene.title)
-    drawing.setCreator("sgdviz")
+    drawing = pdf_writer(buffer, offscreen.size, offscreen.race.plan.scene.title)
     with QPainter(drawing) as painter:
         offscreen.paint(painter)
+
+
+def pdf_writer(buffer: QBuffer, size: tuple[int, int], title: str) -> QPdfWriter:
+    drawing = QPdfWriter(buffer)
+    drawing.setResolution(_PIXELS_PER_INCH)
+    inches = QSizeF(*size) / _PIXELS_PER_INCH
+    drawing.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    drawing.setPageMargins(QMarginsF())
+    drawing.setTitle(title)
+    drawing.setCreator("sgdviz")
+    return drawing

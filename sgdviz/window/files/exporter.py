@@ -1,9 +1,7 @@
 """Exports run as `sgdviz export` in their own process, so the window never waits and Cancel is instant."""
 
-import shutil
 import sys
 import tempfile
-import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QProcess, Signal, Slot
 
 import sgdviz
-from sgdviz.files import ForceNeededError, Target, replacing
+from sgdviz.files import ForceNeededError, Target, replacing, scratch_folder
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_file import write_lesson
 from sgdviz.lessons.scene import Scene
@@ -21,7 +19,7 @@ from sgdviz.window.worker import Worker
 
 @dataclass(frozen=True)
 class ExportRequest:
-    scene: Scene
+    subject: Scene | Lesson
     target: Target
     size: tuple[int, int]
     theme: str
@@ -54,10 +52,7 @@ class Exporter(QObject):
             return
         self._request = request
         try:
-            # On Windows, `mkdtemp` would try two billion names in a folder that is forbidden.
-            folder = Path(tempfile.gettempdir(), f"sgdviz-{uuid.uuid4().hex}")
-            folder.mkdir(0o700)
-            self._files.callback(shutil.rmtree, folder, ignore_errors=True)
+            folder = self._files.enter_context(scratch_folder(Path(tempfile.gettempdir())))
             draft = self._files.enter_context(replacing(request.target))
         except (OSError, ValueError) as error:
             self._fail(_cause(error, request.target.path))
@@ -125,10 +120,11 @@ def _cause(error: OSError | ValueError, target: Path) -> str:
 
 
 def _prepare(request: ExportRequest, folder: Path, draft: Path) -> Iterator[list[str]]:
-    """Writes the scene into the folder, and yields the arguments that export it to the draft."""
-    lesson = folder / "scene.toml"
-    write_lesson(Lesson((request.scene,)), lesson)
+    """Writes the scene or lesson into the folder, and yields the arguments that export it to the draft."""
+    lesson, subject = folder / "lesson.toml", request.subject
+    write_lesson(subject if isinstance(subject, Lesson) else Lesson((subject,)), lesson)
     yield [
         *("export", str(lesson), "--output", str(draft), "--progress"),
+        *["--all"] * isinstance(subject, Lesson),
         *("--size", "{}x{}".format(*request.size), "--theme", request.theme, "--part", request.part),
     ]

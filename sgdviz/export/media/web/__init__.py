@@ -1,0 +1,1 @@
+"""A lesson as one web page. The way in is `page.write_page`."""
