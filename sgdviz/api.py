@@ -1,4 +1,4 @@
-"""What Python users import: `train` and `batch_gradients`."""
+"""`train` and `batch_gradients`: the training by itself, from Python."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -50,6 +50,8 @@ class Run:
     """None, or the update at which the run blew up. The path ends just before it."""
     _objective: Objective = field(repr=False)
     _segments: Segments = field(repr=False)
+    name: str = ""
+    """In a race from `compare`: what the scoreboard calls it."""
 
     @cached_property
     def records_read(self) -> Ints:
@@ -125,15 +127,19 @@ def train(
         raise ValueError("changes cannot name a run here, since there is only one")
     on_data = [each.on_data(objective.n) for each in checked_changes]
     segments = Segments.of(objective.n, method, _checked("steps", steps), on_data)
-    _check_room("steps", segments.updates, objective, spare_rows=1)
     start = (-1.0, -1.0) if start is None and objective.size == 2 else _weights("start", start, objective)
+    return collect_run(objective, segments, start, _generator(seed))
+
+
+def collect_run(objective: Objective, segments: Segments, start: Weights, seed: Any, name: str = "") -> Run:
+    _check_room("steps", segments.updates, objective, spare_rows=1)
     path = np.empty((segments.updates + 1, objective.size))
     path[0] = start
-    for chunk in train_chunks(objective, segments, start, _generator(seed)):
+    for chunk in train_chunks(objective, segments, start, seed):
         path[chunk.first : chunk.first + len(chunk.points)] = chunk.points
         if chunk.diverged_at is not None:
-            return Run(path[: chunk.diverged_at].copy(), chunk.diverged_at, objective, segments)
-    return Run(path, None, objective, segments)
+            return Run(path[: chunk.diverged_at].copy(), chunk.diverged_at, objective, segments, name)
+    return Run(path, None, objective, segments, name)
 
 
 def batch_gradients(

@@ -74,7 +74,7 @@ def run_window(launch: Launch) -> int:
             window.shut_down()
 
 
-def start_qt() -> QApplication:
+def start_qt(advice: str = "'sgdviz table' and 'sgdviz export' work without a display") -> QApplication:
     """Qt aborts the process when it finds no display, so its last words are replaced with ours."""
     warnings: list[str] = []
 
@@ -83,7 +83,6 @@ def start_qt() -> QApplication:
         if kind == QtMsgType.QtFatalMsg:
             no_display = any("could not connect to display" in each for each in warnings)
             cause = "there is no display" if no_display else " ".join(warnings[0].split()).rstrip(".")
-            advice = "'sgdviz table' and 'sgdviz export' work without a display"
             print(f"sgdviz: the window cannot open: {cause}. {advice}.", file=sys.stderr, flush=True)
             os._exit(2)
 
