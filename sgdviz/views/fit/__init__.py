@@ -1,4 +1,4 @@
-"""Fit: the data, each run's line, and the records from which its latest update was made."""
+"""Fit: the data, what each run makes of it, and the records from which its latest update was made."""
 
 from sgdviz.lessons.view_types import ViewOption, ViewType
 

@@ -10,7 +10,6 @@ from sgdviz.drawing.axes import BOTTOM_MARGIN, Tick, left_margin
 from sgdviz.drawing.frame import Axis, Frame
 from sgdviz.drawing.text import elided
 from sgdviz.race.plan import Plan
-from sgdviz.race.problem import Problem
 from sgdviz.views.fit.figures.scatter import Scatter, predicted
 from sgdviz.views.fit.worked_update import worked_update_size
 
@@ -40,15 +39,19 @@ def layout_key(plan: Plan, area: QRectF) -> tuple[object, ...]:
     return area.getRect(), _worked_update_size(plan, area), _line_kept_in_view(plan), plan.scene.point
 
 
+def strip_row(area: QRectF) -> QRectF:
+    return QRectF(_EDGE, area.bottom() - _STRIP, area.width() - 2 * _EDGE, _STRIP)
+
+
 def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
     problem = scatter.problem
-    strip = QRectF(_EDGE, area.bottom() - _STRIP, area.width() - 2 * _EDGE, _STRIP)
-    title = _x_title(problem) if area.height() >= _LEAST_TITLED else ""
+    strip = strip_row(area)
+    title = _x_title(scatter) if area.height() >= _LEAST_TITLED else ""
     box = area.adjusted(0, 4, -_EDGE, -_STRIP - (BOTTOM_MARGIN if title else _TICK_ROW))
     if not problem.columns and not title:
         box.setRight(box.right() - 22)
     start = _line_kept_in_view(plan)
-    low, high = _y_range(scatter, start, 3.0 if plan.scene.point else 0.8)
+    low, high = _y_range(scatter, start, 3.0 if pinned_weights(plan) else 0.8)
     ticks = None
     if problem.objective.model.classifies or problem.classes:
         names = problem.classes or ("0", "1")
@@ -66,20 +69,23 @@ def lay_out(scatter: Scatter, plan: Plan, area: QRectF) -> Layout:
     return Layout(Frame(box, x, y), strip, working and _moved_into(working, box), title, ticks)
 
 
-def _x_title(problem: Problem) -> str:
-    if problem.scaling:
-        return f"{problem.x_name}  (standardised before training)"
-    return problem.x_name if problem.columns else ""
+def _x_title(scatter: Scatter) -> str:
+    problem = scatter.problem
+    title = problem.x_name + "  (standardised before training)" * bool(problem.scaling)
+    if problem.held_out:
+        return f"{title}    ○ held out" + " (a sample)" * (len(scatter.held_out) < problem.held_out.n)
+    return title if problem.columns or problem.scaling else ""
 
 
 def _worked_update_size(plan: Plan, area: QRectF) -> QSizeF | None:
-    if not (plan.scene.worked or plan.scene.stepwise):
+    if not (plan.problem.two_weights and (plan.scene.worked or plan.scene.stepwise)):
         return None
     return worked_update_size([run.method for run in plan.runs], area)
 
 
 def pinned_weights(plan: Plan) -> tuple[float, ...] | None:
-    point = plan.scene.point
+    """A point of a slice through more weights is no run's fit, and is not drawn."""
+    point = plan.scene.point if plan.problem.two_weights else None
     return point and tuple(plan.problem.plane.weights_at(*np.array(point)).tolist())
 
 

@@ -12,6 +12,7 @@ from sgdviz.views.fit.figures.scatter import Scatter, predicted
 
 _POINTS_PER_RADIAN = 4
 _FEWEST_POINTS, _MOST_POINTS = 40, 400
+_SECONDS_FOR_A_CURVE = 7e-4
 
 
 def paint_lines(
@@ -37,9 +38,13 @@ def line_segments(frame: Frame, scatter: Scatter, point: Weights) -> tuple[Float
 
 
 def _samples(scatter: Scatter, point: Weights) -> Floats:
-    """Enough values of x to follow the curve, which bends once for each unit of w·x."""
+    """Enough values of x to follow the curve, which for two weights bends once for each unit of w·x."""
     low, high = scatter.x_range
-    if scatter.problem.objective.model.quadratic:
+    objective = scatter.problem.objective
+    if objective.network.hidden:
+        affordable = _SECONDS_FOR_A_CURVE / objective.record_seconds
+        return np.linspace(low, high, int(min(max(affordable, 2 * _FEWEST_POINTS), _MOST_POINTS)))
+    if objective.model.quadratic:
         return np.array([low, high])
     bends = abs(scatter.problem.in_file_units(point)[0]) * (high - low)
     return np.linspace(low, high, int(min(max(_POINTS_PER_RADIAN * bends, _FEWEST_POINTS), _MOST_POINTS)))

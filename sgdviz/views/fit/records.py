@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from sgdviz.core.data import Floats, Ints
 from sgdviz.drawing.frame import Frame
-from sgdviz.drawing.shapes import draw_dots, draw_markers
+from sgdviz.drawing.shapes import draw_dots, draw_markers, pen
+from sgdviz.drawing.sprites import draw_sprites
 from sgdviz.drawing.theme import Theme, blend
 from sgdviz.views.fit.figures.scatter import Scatter
 
@@ -22,6 +23,8 @@ def _magnification(frame: Frame) -> float:
 def paint_scatter(painter: QPainter, theme: Theme, frame: Frame, scatter: Scatter, style: int | None) -> None:
     """With a run's style, every record is in that run's batch."""
     n = scatter.problem.n
+    diameter = round(float(np.interp(math.log10(n), (1.3, 3), (9, 3.4))) * _magnification(frame), 1)
+    draw_rings(painter, frame.place(scatter.held_out), theme.accent, diameter + 2)
     if style is not None and n <= _CROWD:
         paint_batch(painter, theme, frame, style, scatter.dots)
         return
@@ -34,8 +37,7 @@ def paint_scatter(painter: QPainter, theme: Theme, frame: Frame, scatter: Scatte
     if style is None and n > _CROWD:
         # A crowd is paler, so that the batch and the lines stand out against it.
         colour = blend(theme.card, theme.axis, 0.7)
-    diameter = float(np.interp(math.log10(n), (1.3, 3), (9, 3.4))) * _magnification(frame)
-    draw_dots(painter, frame.place(scatter.dots), colour.name(), round(diameter, 1))
+    draw_dots(painter, frame.place(scatter.dots), colour.name(), diameter)
 
 
 def _shading(counts: Ints, colour: QColor) -> QImage:
@@ -50,3 +52,14 @@ def paint_batch(painter: QPainter, theme: Theme, frame: Frame, style: int, recor
     """The more records, the smaller their markers."""
     radius = float(np.interp(math.log10(len(records)), (0.7, 1.7, 3), (8.5, 5, 2.2))) * _magnification(frame)
     draw_markers(painter, theme, style, frame.place(records), round(radius, 1))
+
+
+def draw_rings(painter: QPainter, spots: Floats, colour: str, diameter: float) -> None:
+    """Held-out records are hollow wherever they are drawn."""
+    draw_sprites(painter, spots, diameter / 2 + 1, _draw_ring, colour, diameter)
+
+
+def _draw_ring(painter: QPainter, colour: str, diameter: float) -> None:
+    painter.setPen(pen(colour, max(diameter / 6, 1)))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(QPointF(), diameter / 2, diameter / 2)

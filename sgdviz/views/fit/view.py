@@ -1,5 +1,6 @@
 """The Fit view as a widget."""
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -13,10 +14,12 @@ from sgdviz.race.moment import Moment
 from sgdviz.views.fit.epoch_strip import bar_box, paint_order, paint_strip
 from sgdviz.views.fit.errors import paint_errors
 from sgdviz.views.fit.figures.batches import BatchReader, BatchRequest, CurrentBatches, Epoch
+from sgdviz.views.fit.figures.forms import Form, form_of
 from sgdviz.views.fit.figures.scatter import MOST_DOTS, Scatter, scatter_of
 from sgdviz.views.fit.layout import Layout, lay_out, layout_key, pinned_weights
 from sgdviz.views.fit.lines import paint_lines
 from sgdviz.views.fit.records import paint_batch, paint_scatter
+from sgdviz.views.fit.tiles.tiled_fit import TiledFit
 from sgdviz.views.fit.worked_update import paint_worked_update
 from sgdviz.views.side_view import SideView
 
@@ -24,6 +27,7 @@ _SCATTER_JOB = "view"
 # More markers than this would bury the lines, and go below them.
 _MOST_ABOVE_LINES = 100
 _BESIDE_POINTED_OPACITY = 0.35
+_NOTE_ROW = 28
 
 
 class FitView(SideView):
@@ -31,11 +35,11 @@ class FitView(SideView):
         super().__init__(look, jobs, parent)
         self._reader = BatchReader()
         self._latest = LatestCall(jobs, "view: batch", self._reader.answer, self._on_answer)
+        self.tiled = TiledFit(jobs, self.update)
         self._forget()
 
     def _forget(self) -> None:
         self._moment: Moment | None = None
-        self._reason: str | None = None
         self._request: BatchRequest | None = None
         self._layout: tuple[object, Layout] | None = None
         self._backdrop = CachedLayer()
@@ -44,19 +48,26 @@ class FitView(SideView):
         self.answer: CurrentBatches | None = None
 
     def rest(self) -> None:
+        self.tiled.rest()
         self.jobs.cancel(_SCATTER_JOB)
         self._latest.cancel()
         self._reader.forget()
         self._forget()
 
     def display(self, moment: Moment) -> None:
-        if reason := _why_no_picture(moment):
-            if reason != self._reason:
-                self.rest()
-                self._reason = reason
-                self.update()
-            return
-        before, self._moment, self._reason = self._moment, moment, None
+        before, form = self._moment, form_of(moment.plan.problem)
+        if before is not None and form_of(before.plan.problem) is not form:
+            self.rest()
+            before = None
+        self._moment = moment
+        if form is Form.CURVES:
+            self._follow_curves(before, moment)
+        elif form is not Form.NOTHING:
+            self.tiled.display(moment)
+        if before is None or _appearance(before) != _appearance(moment):
+            self.update()
+
+    def _follow_curves(self, before: Moment | None, moment: Moment) -> None:
         problem = moment.plan.problem
         if before is None or before.plan.problem is not problem:
             self.answer = None
@@ -73,8 +84,6 @@ class FitView(SideView):
                 self.answer = self._reader.answer(request)
             else:
                 self._latest.ask(request)
-        if before is None or _appearance(before) != _appearance(moment):
-            self.update()
 
     def point_at(self, weights: tuple[float, ...] | None) -> None:
         if self._moment is not None and weights != self._pointed:
@@ -82,20 +91,38 @@ class FitView(SideView):
             self.update()
 
     @property
+    def _room(self) -> QRectF:
+        """The area, less the row that says why no update is worked out."""
+        plan = self._moment.plan if self._moment else None
+        refused = plan is not None and plan.scene.worked and not plan.problem.two_weights
+        return self.area.adjusted(0, 0, 0, -_NOTE_ROW * refused)
+
+    @property
     def parts(self) -> Layout:
         assert self._moment is not None
         assert self.scatter is not None
-        key = self.scatter, layout_key(self._moment.plan, self.area)
+        key = self.scatter, layout_key(self._moment.plan, self._room)
         if self._layout is None or self._layout[0] != key:
-            self._layout = key, lay_out(self.scatter, self._moment.plan, self.area)
+            self._layout = key, lay_out(self.scatter, self._moment.plan, self._room)
         return self._layout[1]
 
     def paint(self, painter: QPainter) -> None:
-        moment, scatter, theme, area = self._moment, self.scatter, self.theme, self.area
-        if self._reason:
-            self.say(painter, self._reason)
-        if moment is None or scatter is None or area.width() < 400 or area.height() < 120:
+        moment, room = self._moment, self._room
+        if moment is None or room.width() < 400 or room.height() < 120:
             return
+        form = form_of(moment.plan.problem)
+        if form is Form.NOTHING:
+            self.say(painter, "A typed landscape has no records to fit.")
+        elif form is not Form.CURVES:
+            self.tiled.paint(painter, self.theme, room)
+        elif self.scatter is not None:
+            self._paint_curves(painter, moment, self.scatter)
+        if room != self.area:
+            note = "Worked needs a model of two weights."
+            write(painter, note, room.center().x(), room.bottom() + _NOTE_ROW / 2, self.theme.muted, CENTRE)
+
+    def _paint_curves(self, painter: QPainter, moment: Moment, scatter: Scatter) -> None:
+        theme, area = self.theme, self._room
         parts, selected, n = self.parts, moment.selected, moment.plan.problem.n
         run, update = selected.run, 0 if moment.asking else selected.update
         pointed = self._pointed or pinned_weights(moment.plan)
@@ -138,7 +165,7 @@ class FitView(SideView):
         first_date = problem.columns.first_date if problem.columns else None
         dates = date_ticks(parts.frame, first_date) if first_date else None
         paint_axes(
-            painter, theme, parts.frame, self.area, parts.x_title, problem.y_name, dates, parts.y_ticks
+            painter, theme, parts.frame, self._room, parts.x_title, problem.y_name, dates, parts.y_ticks
         )
         if not (parts.x_title or problem.columns):
             write(painter, problem.x_name, box.right() + 16, box.bottom() - 4, theme.text, CENTRE)
@@ -154,14 +181,6 @@ class FitView(SideView):
             return
         self.answer = answer
         self.update()
-
-
-def _why_no_picture(moment: Moment) -> str | None:
-    if moment.plan.scene.cost:
-        return "A typed landscape has no data to fit."
-    if not moment.plan.problem.two_weights:
-        return "Fit draws models of two weights, and this one has more. Cost shows how well each run fits."
-    return None
 
 
 def _appearance(moment: Moment) -> tuple[object, ...]:

@@ -1,1 +1,1 @@
-"""The figures of the Fit view: the data, the current batches, and one update worked out."""
+"""The figures of the Fit view: the data, each run's predictions and batch, and one update worked out."""

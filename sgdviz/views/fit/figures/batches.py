@@ -6,7 +6,7 @@ from sgdviz.core.batches import BatchReplay
 from sgdviz.core.data import Floats, Ints
 from sgdviz.core.segments import Segments
 from sgdviz.race.moment import Moment
-from sgdviz.race.plan import Plan, RunPlan
+from sgdviz.race.plan import RunPlan
 from sgdviz.race.problem import Problem
 from sgdviz.race.track import Track
 from sgdviz.race.worked_update import UpdateOfRun, WorkedUpdate
@@ -54,6 +54,13 @@ class WantedRun:
     selected: bool
     worked: bool
 
+    @property
+    def quick(self) -> bool:
+        segment = self.run.segments.at(self.update)
+        return (
+            segment.full_batch or segment.method.batch_size * (segment.last - segment.after) <= _QUICK_READS
+        )
+
 
 @dataclass(frozen=True)
 class BatchRequest:
@@ -61,18 +68,21 @@ class BatchRequest:
     runs: tuple[WantedRun, ...]
 
     @classmethod
-    def at(cls, moment: Moment) -> "BatchRequest":
-        """About the selected run, and any run whose batch is too small to clutter."""
-        plan, paused = moment.plan, moment.still
+    def at(cls, moment: Moment, apart: bool = False) -> "BatchRequest":
+        """About the selected run, and the others if they are drawn `apart` or their batch cannot clutter."""
+        plan = moment.plan
+        worked = moment.still and plan.problem.two_weights
         moved = [] if moment.asking else [run for run in moment.drawn if moment.standings[run].update]
-        marked = [run for run in moved if run == plan.selected or _is_marked_too(plan, plan.runs[run])]
+        others = moved if plan.problem.n <= _MOST_RECORDS_FOR_ALL_RUNS else []
+        others = [run for run in others if apart or _is_marked_too(moment, run)]
+        marked = [run for run in moved if run == plan.selected or run in others]
         wanted = (
             WantedRun(
                 plan.runs[run],
                 moment.race.tracks[run],
                 moment.standings[run].update,
                 selected=run == plan.selected,
-                worked=paused and run == plan.selected,
+                worked=worked and run == plan.selected,
             )
             for run in marked
         )
@@ -81,18 +91,16 @@ class BatchRequest:
     @property
     def quick(self) -> bool:
         """Whether answering takes less than handing it to the worker would."""
-        n = self.problem.n
-        return n <= _QUICK_RECORDS and all(
-            each.run.method.batch_size == n or each.run.method.batch_size * each.run.updates <= _QUICK_READS
-            for each in self.runs
-        )
+        return self.problem.n <= _QUICK_RECORDS and all(each.quick for each in self.runs)
 
 
 @dataclass(frozen=True, eq=False)
 class MarkedBatch:
     run: RunPlan
+    indices: Ints
+    """Of the whole batch, or of an even share of a very large one."""
     records: Floats
-    """Rows of x and y in the file's units: the whole batch, or an even share of a very large one."""
+    """For each of those, the first x and y in the file's units."""
 
 
 @dataclass(eq=False)
@@ -130,10 +138,8 @@ class BatchReader:
             method = checkpoint.segment.method
             batch = replay.batches(checkpoint.segment, checkpoint.draw, each.update).indices
             if batch is not None:
-                marked = MarkedBatch(
-                    each.run, records_at(problem, batch[:: marking_stride(method.batch_size)])
-                )
-                answer.marked.append(marked)
+                indices = batch[:: marking_stride(method.batch_size)]
+                answer.marked.append(MarkedBatch(each.run, indices, records_at(problem, indices)))
                 if each.selected and problem.n <= MOST_LISTED and method.sampling != "replace":
                     answer.order = records_at(problem, _epoch_order(problem.n, each, replay))[:, 0]
             if each.worked:
@@ -142,11 +148,11 @@ class BatchReader:
         return answer
 
 
-def _is_marked_too(plan: Plan, run: RunPlan) -> bool:
+def _is_marked_too(moment: Moment, run: int) -> bool:
     """Runs of one batch size share a seed and so their records, and would hide the selected run's markers."""
-    n, size, selected = plan.problem.n, run.method.batch_size, plan.runs[plan.selected]
-    hides = selected.visible and selected.method.batch_size == size
-    return size <= min(_FEW, n // _FEW) and n <= _MOST_RECORDS_FOR_ALL_RUNS and not hides
+    size, selected = moment.standings[run].method.batch_size, moment.selected
+    hides = selected.run.visible and selected.method.batch_size == size
+    return size <= min(_FEW, moment.plan.problem.n // _FEW) and not hides
 
 
 def _epoch_order(n: int, wanted: WantedRun, replay: BatchReplay) -> Ints:

@@ -13,6 +13,7 @@ MOST_DOTS = 3_000
 _COLUMNS, _ROWS = 240, 120
 _RECORDS_A_TURN = 400_000
 _LONELY = 2
+_MOST_HELD_OUT = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +25,15 @@ class Scatter:
     y_range: Point
     dots: Floats
     """Rows of x and y: every record, or of many records those that lie apart."""
+    held_out: Floats
+    """Rows of x and y for the records that are not trained on, or for a sample of many."""
     counts: Ints | None = None
     """Of many records, how many of the rest lie in each cell of a grid over the ranges, lowest row first."""
 
     def extremes(self, left: float, right: float) -> Point | None:
         """The least and greatest y among the records whose x lies between these."""
-        found = self.dots[(self.dots[:, 0] >= left) & (self.dots[:, 0] <= right), 1]
+        x, y = np.vstack([self.dots, self.held_out]).T
+        found = y[(x >= left) & (x <= right)]
         if self.counts is not None:
             x, y = np.linspace(*self.x_range, _COLUMNS + 1), np.linspace(*self.y_range, _ROWS + 1)
             rows = self.counts[:, (x[1:] >= left) & (x[:-1] <= right)].any(axis=1)
@@ -47,8 +51,15 @@ def records_at(problem: Problem, indices: Ints | slice) -> Floats:
 
 def predicted(problem: Problem, theta: Weights, x: Floats) -> Floats:
     """ŷ at these values of the file's x, for weights as they are trained."""
-    scaling, (w, b) = problem.scaling, theta
-    return problem.objective.model.predict(w, b, (x - scaling.mean) / scaling.deviation if scaling else x)
+    return problem.objective.predict(theta, as_trained(problem, x, 0))
+
+
+def as_trained(problem: Problem, values: Floats, column: int) -> Floats:
+    """Values of one input, from the file's own units."""
+    if not problem.scalings:
+        return values
+    scaling = problem.scalings[column]
+    return (values - scaling.mean) / scaling.deviation
 
 
 def errors_of(problem: Problem, theta: Weights, most: int) -> Floats:
@@ -65,14 +76,15 @@ def errors_of(problem: Problem, theta: Weights, most: int) -> Floats:
 
 def scatter_of(problem: Problem) -> Generator[None, None, Scatter]:
     x, y = problem.objective.x, problem.objective.y
-    corners = []
+    held_out = _held_out(problem)
+    corners = [held_out]
     for part in slices(problem.n, 8 * _RECORDS_A_TURN):
         ends = np.array([x[part].argmin(), x[part].argmax(), y[part].argmin(), y[part].argmax()])
         corners.append(records_at(problem, part.start + ends))
         yield None
-    x_range, y_range = (_range_of(column) for column in np.concatenate(corners).T)
+    x_range, y_range = (range_of(column) for column in np.concatenate(corners).T)
     if problem.n <= MOST_DOTS:
-        return Scatter(problem, x_range, y_range, records_at(problem, slice(None)))
+        return Scatter(problem, x_range, y_range, records_at(problem, slice(None)), held_out)
 
     counts = np.zeros(_ROWS * _COLUMNS, dtype=np.int64)
     example = np.zeros_like(counts)
@@ -85,10 +97,17 @@ def scatter_of(problem: Problem) -> Generator[None, None, Scatter]:
     grid = counts.reshape(_ROWS, _COLUMNS)
     apart = _loneliest_cells(grid)
     counts[apart] -= 1
-    return Scatter(problem, x_range, y_range, records_at(problem, example[apart]), grid)
+    return Scatter(problem, x_range, y_range, records_at(problem, example[apart]), held_out, grid)
 
 
-def _range_of(values: Floats) -> Point:
+def _held_out(problem: Problem) -> Floats:
+    if problem.held_out is None:
+        return np.empty((0, 2))
+    sample = problem.held_out.sample(_MOST_HELD_OUT)
+    return np.column_stack([problem.inputs_in_file_units(sample.inputs), sample.y])
+
+
+def range_of(values: Floats) -> Point:
     low, high = float(values.min()), float(values.max())
     size = max(abs(low), abs(high))
     if high - low > max(1e-12 * size, 1e-200):
