@@ -21,7 +21,9 @@ def paint_lines(
     """`runs` holds each one's style and weights, from the lowest layer up."""
     for layer, (style, point) in enumerate(runs):
         segments, above = line_segments(frame, scatter, point)
-        draw_segments(painter, segments, theme.runs[style], layer_width(layer, len(runs)), joint=0)
+        # A network's curve can bend sharply, which would open gaps between its segments.
+        joint = None if scatter.problem.objective.network.hidden else 0
+        draw_segments(painter, segments, theme.runs[style], layer_width(layer, len(runs)), joint)
         if not len(segments):
             tail = point_outside(painter, frame, theme.runs[style], layer, above)
             draw_marker(painter, theme, style, tail.x(), tail.y(), 8)
@@ -43,7 +45,7 @@ def _samples(scatter: Scatter, point: Weights) -> Floats:
     objective = scatter.problem.objective
     if objective.network.hidden:
         affordable = _SECONDS_FOR_A_CURVE / objective.record_seconds
-        return np.linspace(low, high, int(min(max(affordable, 2 * _FEWEST_POINTS), _MOST_POINTS)))
+        return np.linspace(low, high, int(min(max(affordable, 2 * _FEWEST_POINTS), _MOST_POINTS // 2)))
     if objective.model.quadratic:
         return np.array([low, high])
     bends = abs(scatter.problem.in_file_units(point)[0]) * (high - low)

@@ -60,6 +60,6 @@ def draw_rings(painter: QPainter, spots: Floats, colour: str, diameter: float) -
 
 
 def _draw_ring(painter: QPainter, colour: str, diameter: float) -> None:
-    painter.setPen(pen(colour, max(diameter / 6, 1)))
+    painter.setPen(pen(colour, max(diameter / 6, 1.2)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(QPointF(), diameter / 2, diameter / 2)

@@ -64,8 +64,14 @@ class FitView(SideView):
             self._follow_curves(before, moment)
         elif form is not Form.NOTHING:
             self.tiled.display(moment)
-        if before is None or _appearance(before) != _appearance(moment):
+        if before is None or self._appearance(before) != self._appearance(moment):
             self.update()
+
+    def _appearance(self, moment: Moment) -> tuple[object, ...]:
+        """Tiles ask to be painted when their fits arrive, so only a strip or a curve follows the updates."""
+        follows = self.scatter is not None or self.tiled.has_strip
+        updates = [each.update for each in moment.standings] if follows else None
+        return moment.race, moment.still, moment.asking, updates
 
     def _follow_curves(self, before: Moment | None, moment: Moment) -> None:
         problem = moment.plan.problem
@@ -181,7 +187,3 @@ class FitView(SideView):
             return
         self.answer = answer
         self.update()
-
-
-def _appearance(moment: Moment) -> tuple[object, ...]:
-    return moment.race, moment.still, moment.asking, [each.update for each in moment.standings]

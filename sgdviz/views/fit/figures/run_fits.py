@@ -22,7 +22,7 @@ from sgdviz.views.fit.figures.shown_records import MOST_SHOWN, ShownRecords
 _DRAFT_CELLS, _SHARP_CELLS = 44, 160
 _CHANCE_POINTS = 120
 # All as `record_seconds` estimates them, which is generous, since a prediction needs no gradient.
-_SECONDS_IN_A_FRAME = 6e-3
+_SECONDS_IN_A_FRAME = 7e-3
 _SECONDS_IN_A_TURN = 8e-3
 _SECONDS_FOR_A_SHARP_GRID = 0.15
 _SECONDS_FOR_EXACT_COUNTS = 2.0

@@ -145,4 +145,4 @@ class Chances(ClassPicture):
         assert fit.chances is not None
         for number, colour in enumerate(class_colours(theme)[: len(self.class_names)]):
             segments = tile.frame.line(fit.chances[:, [0, number + 1]])
-            draw_segments(painter, segments, colour, round(_line_width(tile.frame.box), 1), joint=0)
+            draw_segments(painter, segments, colour, round(_line_width(tile.frame.box), 1))

@@ -1,6 +1,7 @@
 """How many records of each actual class are predicted to be of each class."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -22,6 +23,7 @@ _MOST_NAMED = 4
 _SMALLEST_COUNT = 12
 _LEAST_FOR_TWO_LINES = 54
 _PALEST = 0.1
+_shade = lru_cache(maxsize=512)(blend)
 
 
 class Confusion(Picture):
@@ -70,7 +72,7 @@ class Confusion(Picture):
             hue = theme.accent if actual == predicted else theme.warning
             # Numbers need a pale ground. Without them, the shade alone has to tell.
             strength = _PALEST + (0.3 if size else 0.8) * math.sqrt(shares[actual, predicted])
-            painter.fillRect(cell.adjusted(gap, gap, -gap, -gap), blend(theme.card, hue, strength))
+            painter.fillRect(cell.adjusted(gap, gap, -gap, -gap), _shade(theme.card, hue, round(strength, 2)))
             if size:
                 x, y = cell.center().x(), cell.center().y() - 0.14 * cell.height() * two_lines
                 write(painter, f"{counts[actual, predicted]:,}", x, y, theme.text, CENTRE, size, True, True)

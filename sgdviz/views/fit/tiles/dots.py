@@ -26,13 +26,13 @@ def class_colours(theme: Theme) -> list[str]:
 
 def dot_diameter(box: QRectF, count: int) -> float:
     """The more records share a tile, the smaller each."""
-    return round(min(max(0.55 * math.sqrt(box.width() * box.height() / count), 3.2), 11), 1)
+    return round(min(max(0.55 * math.sqrt(box.width() * box.height() / count), 3.2), 13), 1)
 
 
 def batch_diameter(box: QRectF, count: int, dot: float) -> float:
     size = float(np.interp(math.log10(count), (0, 1, 1.7, 2.5), (17, 13, 9, 4)))
     growth = min(max(math.sqrt(box.width() * box.height()) / 300, 0.75), 1.5)
-    return round(max(size * growth, dot + 3 * (count <= 100)), 1)
+    return round(max(size * growth, dot + 4 * (count <= 100)), 1)
 
 
 def draw_rimmed_dots(painter: QPainter, spots: Floats, colour: str, rim: str, diameter: float) -> None:

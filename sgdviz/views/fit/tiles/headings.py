@@ -12,6 +12,7 @@ from sgdviz.views.fit.tiles.picture import RunTile
 
 LINE = 1.22
 """A line's height, in text sizes."""
+_SMALLEST_NAME = 18
 
 
 def score_lines(fit: RunFit | None) -> list[list[str]]:
@@ -34,9 +35,10 @@ def _figure(outcome: Outcome) -> str:
 
 def paint_name(painter: QPainter, theme: Theme, tile: RunTile, y: float, size: int, room: float) -> None:
     """The marker alone stands for a name that does not fit. The scoreboard shows whose it is."""
-    middle, width = tile.frame.box.center().x(), text_width(tile.name, size, bold=True)
-    if width <= room:
-        write(painter, tile.name, middle, y, theme.runs[tile.style], CENTRE, size, bold=True)
+    middle = tile.frame.box.center().x()
+    fitted = min(int(size * room / text_width(tile.name, size, bold=True)), size)
+    if fitted >= _SMALLEST_NAME:
+        write(painter, tile.name, middle, y, theme.runs[tile.style], CENTRE, fitted, bold=True)
     else:
         draw_marker(painter, theme, tile.style, middle, y, 0.4 * size)
 

@@ -22,7 +22,7 @@ _EDGE = 10
 _AXIS = 60
 _LEAST_WITH_STRIP = 440
 _LEAST_WITH_KEY = 240
-_TALLEST, _WIDEST = 1.3, 1.6
+_TALLEST, _WIDEST = 1.5, 1.6
 
 # A visible run's index, style and name.
 Label = tuple[int, int, str]

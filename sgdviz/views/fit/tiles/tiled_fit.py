@@ -76,6 +76,10 @@ class TiledFit:
         self.answer = answer
         self._changed()
 
+    @property
+    def has_strip(self) -> bool:
+        return self._layout is not None and self._layout[1].strip is not None
+
     def layout(self, area: QRectF) -> TileLayout:
         assert self._moment is not None
         assert self.picture is not None
@@ -131,10 +135,10 @@ def _paint_backdrop(
         paint_axes(painter, theme, tile.frame, area, "", "", x_ticks or _NO_TICKS, y_ticks or _NO_TICKS)
         draw_outline(painter, box, pen(theme.rule, 1.5))
         paint_name(painter, theme, tile, _first_line(layout, box), layout.text_size, box.width() + GAP / 2)
-    # The y title may reach beyond the tiles, as far as the heading does.
     titled = Frame(whole, picture.x, picture.y)
     beside = area.adjusted(layout.left - area.left(), 0, 0, 0)
     paint_axes(painter, theme, titled, beside, picture.x_title, "", _NO_TICKS, _NO_TICKS)
+    # A long y title may reach a little beyond the tiles.
     spare = min(layout.heading, 50)
     tall = Frame(whole.adjusted(0, -spare, 0, spare), picture.x, picture.y)
     paint_axes(painter, theme, tall, beside, "", picture.y_title, _NO_TICKS, _NO_TICKS)
