@@ -1,6 +1,6 @@
 """A lesson: scenes in the order in which they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -58,12 +58,25 @@ class Lesson:
         scenes = (*self.scenes[:index], scene, *self.scenes[index:])
         return replace(self, scenes=scenes, origins=(*self.origins[:index], origin, *self.origins[index:]))
 
-    def without_scene(self, index: int) -> "Lesson":
-        scenes = self.scenes[:index] + self.scenes[index + 1 :]
-        return replace(self, scenes=scenes, origins=self.origins[:index] + self.origins[index + 1 :])
+    def with_copies(self, indices: Collection[int]) -> "Lesson":
+        """The copies follow the last of these scenes."""
+        lesson = self
+        for index in sorted(indices, reverse=True):
+            lesson = lesson.with_new_scene(max(indices) + 1, self.scenes[index])
+        return lesson
 
-    def with_scene_moved(self, index: int, to: int) -> "Lesson":
-        return self.without_scene(index).with_new_scene(to, self.scenes[index], self.origins[index])
+    def without_scenes(self, indices: Collection[int]) -> "Lesson":
+        return self.in_order([index for index in range(len(self.scenes)) if index not in indices])
+
+    def in_order(self, indices: Sequence[int]) -> "Lesson":
+        scenes = tuple(self.scenes[index] for index in indices)
+        return replace(self, scenes=scenes, origins=tuple(self.origins[index] for index in indices))
+
+    def order_with_moved(self, indices: Collection[int], before: int) -> list[int]:
+        """The order that puts these scenes in front of the one at `before`."""
+        others = [index for index in range(len(self.scenes)) if index not in indices]
+        place = sum(index < before for index in others)
+        return others[:place] + sorted(indices) + others[place:]
 
 
 def with_their_ghosts(scenes: Iterable[Scene]) -> list[Scene]:

@@ -85,8 +85,8 @@ def write_draft(
 
 def belonging_to(lesson: Lesson, path: Path | None, checksum: str) -> Lesson:
     """The lesson, marked as read from this file when the file had this checksum."""
-    assert lesson.source is not None
-    return replace(lesson, source=replace(lesson.source, path=path and path.absolute(), checksum=checksum))
+    source = lesson.source or LessonSource("", (), ())
+    return replace(lesson, source=replace(source, path=path and path.absolute(), checksum=checksum))
 
 
 def is_own_file(lesson: Lesson, path: Path) -> bool:

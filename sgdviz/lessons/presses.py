@@ -28,6 +28,8 @@ class Press:
     """What the press does, such as "runs the race" or "opens Cost"."""
     is_race: bool = False
     """It stands for the scene's own race, where a scene that is not being presented stands too."""
+    entry: int | None = None
+    """Which of the scene's further presses it is, if it is one."""
 
 
 def presses_of(scene: Scene) -> list[Press]:
@@ -73,7 +75,8 @@ def _further(scene: Scene, when: When, before: Press, usual_act: Act = "rest") -
                 shown = before.scene.changed(**dict(entry.settings))
             except SettingError as error:
                 raise SettingError("press", f"{number}: {error}") from None
-            presses.append(before := _following(before, shown, entry.act or usual_act, entry.text))
+            before = _following(before, shown, entry.act or usual_act, entry.text)
+            presses.append(replace(before, entry=number - 1))
     return presses
 
 

@@ -38,7 +38,7 @@ MAX_RUNS = 6
 MAX_STREAMED_STEPS = 100_000_000
 CLOCKS = ("steps", "budget", "time")
 NO_VIEW = "none"
-_LENGTHS = (*CLOCKS, "epochs")
+LENGTHS = (*CLOCKS, "epochs")
 
 Group = Literal["runs", "race", "generated data", "table", "picture", "teaching"]
 
@@ -304,7 +304,7 @@ class Scene:
         for setting in SETTINGS.values():
             if (value := getattr(self, setting.name)) is not setting.default:
                 object.__setattr__(self, setting.name, setting.check(value))
-        clocks = [name for name in _LENGTHS if getattr(self, name) is not None]
+        clocks = [name for name in LENGTHS if getattr(self, name) is not None]
         if len(clocks) > 1:
             raise SettingError(clocks[1], f"cannot go with {clocks[0]}: a race has one clock")
         runs = self.run_count
@@ -364,8 +364,8 @@ class Scene:
 
     def changed(self, **changes: Any) -> "Scene":
         """A copy with these settings. Setting one clock unsets the others."""
-        if any(name in changes for name in _LENGTHS):
-            changes = dict.fromkeys(_LENGTHS) | changes
+        if any(name in changes for name in LENGTHS):
+            changes = dict.fromkeys(LENGTHS) | changes
         return replace(self, **changes)
 
 

@@ -1,8 +1,9 @@
-"""Lays the workspace out beside the settings panel, at a scale that suits the window."""
+"""Lays the workspace out beside the editor and the settings panel, at a scale that suits the window."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Slot
+from PySide6.QtCore import QRect, Qt, QTimer, Slot
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -10,6 +11,9 @@ from sgdviz.drawing.guard import guarded
 from sgdviz.drawing.theme import Look
 from sgdviz.window.controls.settings import SettingsPanel
 from sgdviz.window.workspace import Workspace
+
+if TYPE_CHECKING:
+    from sgdviz.window.editor.editor import LessonEditor
 
 _SETTLE_MILLISECONDS = 80
 _LEAST_SCALE_BESIDE_SETTINGS = 0.58
@@ -31,12 +35,13 @@ class _Stretched(QWidget):
 
 
 class WindowLayout(QWidget):
-    def __init__(self, workspace: Workspace, look_for: Callable[[int], Look], parent: QWidget) -> None:
-        """`look_for` gives the look for a workspace of some width."""
+    def __init__(self, workspace: Workspace, look_for: Callable[[int, int], Look], parent: QWidget) -> None:
+        """`look_for` gives the look for a workspace of some width, less some of the window's height."""
         super().__init__(parent)
         self._workspace = workspace
         self._look_for = look_for
         self.settings: SettingsPanel | None = None
+        self.editor: LessonEditor | None = None
         workspace.setParent(self)
         self._stretched = _Stretched(self)
         self._settle = QTimer(self, singleShot=True)
@@ -44,21 +49,26 @@ class WindowLayout(QWidget):
 
     @property
     def settled(self) -> bool:
-        return not self._settle.isActive()
+        return not self._settle.isActive() and (self.editor is None or self.editor.settled)
 
     @Slot()
     def arrange(self) -> None:
         self._settle.stop()
-        settings = self.settings if self.settings and not self.settings.isHidden() else None
-        width = self.width()
+        shown = self.settings and self.settings.parent() is self and not self.settings.isHidden()
+        settings = self.settings if shown else None
+        left, below = 0, 0
+        if self.editor and self.editor.shown:
+            left, below = self.editor.fit(self.size(), self._look_for(self.width(), 0))
+        room = width = self.width() - left
+        height = self.height() - below
         if settings:
-            settings.set_look(self._look_for(width))
+            settings.set_look(self._look_for(width, below))
             # On a small screen it lies over the side view, rather than shrink the stage past reading.
-            if self._look_for(width - settings.width()).scale >= _LEAST_SCALE_BESIDE_SETTINGS:
+            if self._look_for(width - settings.width(), below).scale >= _LEAST_SCALE_BESIDE_SETTINGS:
                 width -= settings.width()
-        self._workspace.fit(width, self.height(), self._look_for(width))
+        self._workspace.fit(QRect(left, 0, width, height), self._look_for(width, below))
         if settings:
-            height = self.height() if width < self.width() else self._workspace.bar.y()
+            height = height if width < room else self._workspace.bar.y()
             settings.setGeometry(self.width() - settings.width(), 0, settings.width(), height)
             settings.raise_()
         self._stretched.hide()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QResizeEvent
@@ -18,8 +19,10 @@ from sgdviz.window.files.document import Document
 from sgdviz.window.files.exporter import Exporter
 from sgdviz.window.files.questions import confirm
 from sgdviz.window.files.saving import Saver
+from sgdviz.window.history import History
 from sgdviz.window.launch import Launch
 from sgdviz.window.layout import WindowLayout
+from sgdviz.window.lesson_edits import LessonEdits
 from sgdviz.window.menus import menus_of
 from sgdviz.window.parts import WindowParts
 from sgdviz.window.playback import Playback
@@ -28,6 +31,7 @@ from sgdviz.window.presenting.full_screen import FullScreen
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
 from sgdviz.window.style import icon, palette
+from sgdviz.window.unkept_work import UnkeptWork
 from sgdviz.window.worker import Worker
 from sgdviz.window.workspace import Workspace
 
@@ -65,19 +69,26 @@ class MainWindow(QMainWindow):
             self.player,
             self,
         )
-        self.saver = Saver(self, self.document, self.session, self.player, self.workspace, preferences)
+        document, session, player, workspace = self.document, self.session, self.player, self.workspace
+        self.history = History(document, session, player, self)
+        self.unkept = UnkeptWork(document, session, player, self.history, workspace)
+        self.edits = LessonEdits(document, session, player, self.history, self.unkept, workspace)
+        self.saver = Saver(self, document, session, player, workspace, self.unkept, self.edits, preferences)
+        self.editor_open = False
         self.files = FileActions(self, self.worker, self.document, self.player, self.saver, preferences)
         self._layout = WindowLayout(self.workspace, self._look_for, self)
         self.setCentralWidget(self._layout)
         self.presenting = FullScreen(self, preferences, self.workspace.controls_in_use)
-        parts = WindowParts(**{part.name: getattr(self, part.name) for part in fields(WindowParts)})
+        self._parts = parts = WindowParts(
+            **{part.name: getattr(self, part.name) for part in fields(WindowParts)}
+        )
         self.dialogs = Dialogs(parts, self)
         self.menus = menus_of(self, parts, self.dialogs)
         bind_keys = commands.install(self, self.menus)
 
         self.presenting.toggled.connect(bind_keys)
         self.presenting.toggled.connect(self.player.set_presenting)
-        self.presenting.toggled.connect(self._layout.arrange)
+        self.presenting.toggled.connect(self._arrange_editor)
         self.presenting.controls_wanted.connect(self.workspace.show_controls)
         self.player.pressed.connect(self.presenting.put_controls_away)
         self.document.changed.connect(self._on_document_changed)
@@ -123,6 +134,38 @@ class MainWindow(QMainWindow):
         else:
             move()
 
+    def open_path(self, path: Path) -> None:
+        """Opens a lesson or a table, as a drop of its file would."""
+        self.files.open(path)
+
+    def new_lesson(self) -> None:
+        """Its one scene is what the stage shows."""
+        if self.files.begin_lesson(self.edits.lesson_of_the_stage()):
+            self._set_editor_open(True)
+            assert self._layout.editor is not None
+            self._layout.editor.begin_with_title()
+
+    def toggle_editor(self) -> None:
+        """Not while presenting, when the class would see it."""
+        if not self.presenting.active:
+            self._set_editor_open(not self.editor_open)
+
+    def _set_editor_open(self, opened: bool) -> None:
+        if opened and self._layout.editor is None:
+            from sgdviz.window.editor.editor import LessonEditor
+
+            self._layout.editor = LessonEditor(self._parts, self.dialogs, self.toggle_editor, self._layout)
+        if not opened:
+            self.edits.preview(None)
+        self.editor_open = opened
+        self._arrange_editor()
+
+    @Slot()
+    def _arrange_editor(self) -> None:
+        if self._layout.editor:
+            self._layout.editor.set_shown(self.editor_open and not self.presenting.active)
+        self._layout.arrange()
+
     def toggle_settings(self) -> None:
         self.workspace.bar.settings_button.toggle()
 
@@ -144,10 +187,12 @@ class MainWindow(QMainWindow):
         self.playback.pause()
         self.exporter.cancel()
         self.worker.stop()
+        if self._layout.editor:
+            self._layout.editor.shut_down()
         self.document.recovery.release()
 
-    def _look_for(self, width: int) -> Look:
-        return Look.fitting(self.theme, width, self.height(), self._zoom)
+    def _look_for(self, width: int, below: int = 0) -> Look:
+        return Look.fitting(self.theme, width, self.height() - below, self._zoom)
 
     @Slot(bool)
     def _on_settings_toggled(self, shown: bool) -> None:

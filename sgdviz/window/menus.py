@@ -24,9 +24,12 @@ class WindowActions(Protocol):
     """What the menus ask of the window itself."""
 
     theme: str
+    editor_open: bool
 
     def close(self) -> bool: ...
     def press(self, move: Callable[[], None]) -> None: ...
+    def new_lesson(self) -> None: ...
+    def toggle_editor(self) -> None: ...
     def toggle_settings(self) -> None: ...
     def toggle_theme(self) -> None: ...
     def shift_zoom(self, notches: int) -> None: ...
@@ -60,6 +63,7 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
 
     menus: Menus = {
         "&File": [
+            Command("&New lesson", window.new_lesson, ("Ctrl+Shift+N",)),
             Command("&Open lesson or table…", files.choose_file, (Standard.Open,)),
             Command("Read the &table again…", dialogs.shown_table, ("Ctrl+T",)),
             Listing("Open &recent", files.recent),
@@ -75,10 +79,10 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
             Command("&Quit", window.close, ("Ctrl+Q", Standard.Close)),
         ],
         "&Edit": [
-            Command("&Undo", partial(session.undo_or_redo, back=True), (Standard.Undo,), repeats=True),
+            Command("&Undo", partial(parts.history.step, back=True), (Standard.Undo,), repeats=True),
             Command(
                 "&Redo",
-                partial(session.undo_or_redo, back=False),
+                partial(parts.history.step, back=False),
                 (Standard.Redo, "Ctrl+Shift+Z"),
                 repeats=True,
             ),
@@ -186,8 +190,8 @@ def menus_of(window: WindowActions, parts: WindowParts, dialogs: Dialogs) -> Men
                 ],
             ),
             None,
-            Command("&Add what is shown as a scene", workspace.add_scene, ("Ctrl+N",)),
-            Command("&Edit lesson…", dialogs.lesson, ("Ctrl+L",)),
+            Command("&Add what is shown as a scene", parts.edits.add_scene, ("Ctrl+N",)),
+            Command("&Edit lesson", window.toggle_editor, ("Ctrl+L",), lambda: window.editor_open),
         ],
         "&Help": [
             Command("&Keys", lambda: dialogs.keys(menus), ("?", "F1")),

@@ -1,4 +1,4 @@
-"""The scene on screen: turns each new scene into a race, and remembers the earlier ones."""
+"""The scene on screen: turns each new scene into a race."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -16,8 +16,6 @@ from sgdviz.race.problem import Problem
 from sgdviz.race.race import Race
 from sgdviz.race.slicing import plane_of_paths
 from sgdviz.race.stream import RunChunk, race_chunks
-from sgdviz.window.history import History
-from sgdviz.window.shown_scene import TEACHING
 from sgdviz.window.worker import Worker
 
 _BUNDLE_SECONDS = 0.008
@@ -40,6 +38,9 @@ class Session(QObject):
     progressed = Signal(str)
     """What the worker is busy with, or nothing."""
     refused = Signal(str)
+    changing = Signal()
+    """A change that can be undone is about to be made."""
+    change_refused = Signal()
 
     def __init__(self, worker: Worker, plan: Plan, parent: QObject) -> None:
         super().__init__(parent)
@@ -54,7 +55,6 @@ class Session(QObject):
         self._fresh = False
         self._recorded_drag = False
         self._deferred: list[Edit] = []
-        self._history = History()
         self._began = 0.0
         self._plane_stage = ""
 
@@ -62,6 +62,10 @@ class Session(QObject):
     def wanted(self) -> Scene:
         """The latest scene asked for, even if its data is still loading."""
         return self._loading or self.plan.scene
+
+    @property
+    def wanted_original(self) -> Scene:
+        return self._opening or self.original
 
     @property
     def opening(self) -> bool:
@@ -77,8 +81,6 @@ class Session(QObject):
         """Begin afresh on this scene."""
         if undoable:
             self._remember()
-        else:
-            self._history.clear()
         self._opening = scene
         self._show(scene)
 
@@ -92,11 +94,10 @@ class Session(QObject):
         if not (self._loading or self.opening):
             self.change(scene)
 
-    def set_original(self, original: Scene) -> None:
-        """The lesson's own scene has been edited. Its texts show at once; the sliders stay put."""
-        self.original = original
-        self._history.clear()
-        self._show(self.wanted.changed(**{name: getattr(original, name) for name in TEACHING}))
+    def restore(self, shown: Scene, original: Scene) -> None:
+        """For an undo, or an edit of the lesson. The playhead keeps its place."""
+        self._opening, self.original = None, original
+        self._show(shown)
 
     def edit(self, edit: Edit) -> None:
         """Edits need the defaults, which come from the data, so they wait for data that is loading."""
@@ -122,14 +123,9 @@ class Session(QObject):
                 self.raced.emit(False)
                 self._follow_with_plane()
 
-    def undo_or_redo(self, back: bool) -> None:
-        if state := self._history.step((self.wanted, self._opening or self.original), back):
-            self._opening, self.original = None, state[1]
-            self._show(state[0])
-
     def _remember(self) -> None:
         if not self._recorded_drag:
-            self._history.remember((self.wanted, self._opening or self.original))
+            self.changing.emit()
         self._recorded_drag = self.dragging
 
     def _show(self, scene: Scene) -> None:
@@ -175,7 +171,7 @@ class Session(QObject):
         """The scene on screen stays."""
         self._loading = self._opening = None
         self._deferred.clear()
-        self._history.retract((self.plan.scene, self.original))
+        self.change_refused.emit()
         self.progressed.emit("")
         self.planned.emit()
         self.refused.emit(message)

@@ -1,6 +1,6 @@
 """The window's contents: the stage with its controls, scaled together."""
 
-from PySide6.QtCore import QPoint, Qt, Signal, Slot
+from PySide6.QtCore import QPoint, QRect, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
@@ -20,7 +20,7 @@ from sgdviz.window.ghosts import Ghosts, as_ghosts
 from sgdviz.window.playback import Playback
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
-from sgdviz.window.shown_scene import with_shown_settings
+from sgdviz.window.stage_difference import StageDifference
 from sgdviz.window.style import style_sheet
 from sgdviz.window.worker import Worker
 
@@ -50,6 +50,7 @@ class Workspace(QWidget):
         self._followed: object = None
         self._controls_shown = True
         self.stage = Stage(look, worker, self)
+        self.difference = StageDifference(document, session, player, self.stage.landscape)
         self.ghosts = Ghosts(worker, self)
         self.tabs = Tabs(session, self)
         self._navigation = Navigation(document, player, self)
@@ -81,13 +82,15 @@ class Workspace(QWidget):
         self._set_look(look)
         self._on_document_changed()
 
-    def fit(self, width: int, height: int, look: Look) -> None:
+    def fit(self, area: QRect, look: Look) -> None:
+        width, height = area.width(), area.height()
         with self.stage.redrawn_once():
             if look != self.look:
                 self._set_look(look)
-            self.setGeometry(0, 0, width, height)
+            self.setGeometry(area)
             # While presenting, the bar lies over the stage, so that it comes and goes without moving a plot.
-            self.stage.projected = presenting = self._player.presenting
+            presenting = self._player.presenting
+            self.stage.projected = presenting or self._player.editing
             self.stage.setGeometry(0, 0, width, height - (0 if presenting else self.bar.height()))
             self.bar.setGeometry(0, height - self.bar.height(), width, self.bar.height())
             self._arrange_controls()
@@ -137,10 +140,8 @@ class Workspace(QWidget):
         return scene.changed(takeaway="") if self._player.altered else scene
 
     def scene_with_shown_settings(self) -> Scene:
-        """The lesson's current scene, changed just enough to show what is on screen."""
-        if self._session.opening:
-            return self._document.scene
-        scene = with_shown_settings(self._document.scene, self.scene_as_shown(), self._session.plan.problem)
+        """The lesson's current scene, with what has been changed on the stage."""
+        scene = self._document.scene.changed(**self.difference.changes())
         return scene if presses_fit(scene) else scene.changed(press=())
 
     def takeaway_warning(self) -> str:
@@ -148,18 +149,9 @@ class Workspace(QWidget):
         scene = self._document.scene
         if scene.press and not self.scene_with_shown_settings().press:
             return " If you replace the scene's settings, it loses its further presses, which no longer fit."
-        if scene.takeaway and self._session.plan.departs_from(scene):
+        if scene.takeaway and self._session.plan.departs_from(self.difference.saved):
             return " If you replace the scene's settings, check that its takeaway still holds."
         return ""
-
-    def replace_scene(self) -> None:
-        self._document.rewrite(self.scene_with_shown_settings())
-        self._session.set_original(self._document.scene)
-
-    def add_scene(self) -> None:
-        self._document.insert(self.scene_as_shown())
-        self._session.set_original(self._document.scene)
-        self.notice.say(f"Added as scene {self._document.index + 1}. Lesson > Edit lesson changes its texts.")
 
     def copy_picture(self) -> None:
         with self.stage.without_controls():

@@ -67,7 +67,7 @@ def test_a_change_touches_only_its_own_line(by_hand):
 
 
 def test_comments_move_with_their_scene_and_outlive_a_key(by_hand):
-    lesson = read_lesson(by_hand).with_scene_moved(0, 1)
+    lesson = read_lesson(by_hand).in_order([1, 0])
     lesson = lesson.with_scene(1, lesson.scenes[1].changed(budget=9, betas=(0.5, 0.6), ghosts=Scene(seed=2)))
     write_lesson(lesson, by_hand)
     text = by_hand.read_text()
@@ -89,7 +89,7 @@ def test_tables_are_carried_on_request_and_go_with_their_last_scene(by_hand):
     lesson = write_lesson(lesson.with_new_scene(2, other), by_hand).lesson
     assert read_lesson(by_hand).scenes[1].table.y.tolist() == [2, 5, 6]
     assert "table = 1  # from the office" in by_hand.read_text()
-    write_lesson(lesson.without_scene(1), by_hand)
+    write_lesson(lesson.without_scenes([1]), by_hand)
     assert meaning(read_lesson(by_hand).scenes[1]) == meaning(other)
     assert by_hand.read_text().count("[[table]]") == 1
 
@@ -140,7 +140,7 @@ def test_any_edits_to_any_layout_read_back(tmp_path_factory, text, edits):
     lesson = read_lesson(scratch)
     for index, change, move in edits[:4]:
         lesson = lesson.with_scene(index, lesson.scenes[index].changed(**change))
-        lesson = write_lesson(lesson.with_scene_moved(0, 1) if move else lesson, scratch).lesson
+        lesson = write_lesson(lesson.in_order([1, 0]) if move else lesson, scratch).lesson
         assert list(map(meaning, read_lesson(scratch).scenes)) == list(map(meaning, lesson.scenes))
         assert all(note in scratch.read_text() for note in ("# b", "# usual", "# enough") if note in text)
 

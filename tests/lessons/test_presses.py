@@ -84,7 +84,7 @@ def test_presses_keep_their_comments_and_move_with_their_scene(tmp_path):
     path, press = tmp_path / "a.toml", "[[scene.press]]\n# Slowly.\nsteps = 1_000\n"
     path.write_text(f"format = 2\n\n[[scene]]\nseed = 1\n\n{press}\n[[scene]]\nseed = 2\n")
     lesson = read_lesson(path)
-    lesson = lesson.with_scene(0, lesson.scenes[0].changed(lr=0.5)).with_scene_moved(0, 1)
+    lesson = lesson.with_scene(0, lesson.scenes[0].changed(lr=0.5)).in_order([1, 0])
     write_lesson(lesson, path)
     assert press in path.read_text()
     assert read_lesson(path) == lesson

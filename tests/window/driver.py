@@ -1,11 +1,12 @@
 """Opens the real window, with its real worker, and finds its controls as a screen reader would."""
 
 import time
+from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
 from sgdviz.generators import finish
 from sgdviz.lessons.lesson import Lesson
@@ -25,6 +26,25 @@ def wait_until(condition, seconds=60):
             return
         assert time.monotonic() < deadline, "the window never got there"
         time.sleep(0.001)
+
+
+@contextmanager
+def answering(*starts):
+    """Exactly these questions must come. Each is answered by the button whose text begins so."""
+    left, asked = list(starts), []
+
+    def answer():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            asked.append(box.text())
+            start = left.pop(0) if left else "Cancel"
+            next(each for each in box.buttons() if each.text().replace("&", "").startswith(start)).click()
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(answer)
+    timer.start()
+    yield
+    timer.stop()
+    assert len(asked) == len(starts), asked
 
 
 class Driver:
@@ -109,6 +129,15 @@ class Driver:
         field.selectAll()
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Qt.Key.Key_Return)
+        return self
+
+    def write(self, name, text):
+        """At the end of a field, key by key through the window, whose shortcuts could take them."""
+        self.find(name).setFocus()
+        self.press("End")
+        for letter in text:
+            QTest.keyClick(self.window.windowHandle(), letter)
+        QApplication.processEvents()
         return self
 
     def choose(self, name, text):

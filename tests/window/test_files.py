@@ -92,12 +92,11 @@ def test_a_scene_whose_table_is_gone_is_named_and_can_be_passed(launch, tmp_path
 def test_scenes_are_added_edited_reordered_deleted_and_saved(launch, saved):
     app = opened(launch, saved).type("Learning rate value", "0.3")
     assert not app.window.isWindowModified()
-    app.press("Ctrl+N", "Ctrl+L").type("Title", "Faster").type("Takeaway", "<i>Quick</i>").click("Move down")
+    app.press("Ctrl+N", "Ctrl+L").type("Title", "Faster").type("Takeaway", "<i>Quick</i>")
     assert app.window.isWindowModified()
     assert app.at_end().stage.header.line == "<i>Quick</i>"
-    app.find("Scenes").setCurrentRow(0)
-    answer_with(ANSWERS.Yes)
-    app.click("Delete").window.saver.save()
+    app.find("Scenes").setFocus()
+    app.press("Ctrl+Down", "Home").rest().press("Del").rest().window.saver.save()
     assert [(scene.title, scene.lr) for scene in read_lesson(saved).scenes] == [
         ("Two", None),
         ("Faster", (0.3,)),
@@ -140,14 +139,6 @@ def test_reopening_a_lesson_and_saving_it_on_the_way_shows_what_was_saved(launch
     assert len(app.window.document.lesson.scenes) == len(read_lesson(saved).scenes) == 3
 
 
-def test_a_scene_takes_the_shown_settings_only_after_a_yes(launch, saved):
-    app = opened(launch, saved).type("Steps value", "9").press("Ctrl+L")
-    for answer, steps in ((ANSWERS.Cancel, None), (ANSWERS.Yes, 9)):
-        answer_with(answer)
-        scene = app.click("Keep the shown settings").window.document.scene
-        assert (scene.title, scene.steps) == ("One", steps)
-
-
 def test_undoing_a_table_brings_back_the_scene_with_its_takeaway(launch):
     app = launch().at_end()
     home = app.scene
@@ -177,7 +168,7 @@ def test_a_damaged_lesson_is_named_and_the_scene_stays(launch, tmp_path):
     bad.write_text("format = 1\n[[scene]]\nsteps = -4\n")
     app = launch().rest()
     scene = app.scene
-    app.window.files.open(bad)
+    app.window.open_path(bad)
     assert all(word in app.rest().notice for word in ("bad.toml", "scene 1", "steps"))
     assert app.scene == scene
 

@@ -24,7 +24,7 @@ def hand_out(app, target, monkeypatch, title=None):
 
 def test_unsaved_edits_and_the_table_are_handed_out(launch, tmp_path, monkeypatch):
     app = launch(lesson=Lesson((Scene(steps=2), Scene(table=TABLE, steps=3)), "Week 3")).rest()
-    app.window.document.rewrite(app.window.document.scene.changed(question="Not saved yet?"))
+    app.window.edits.set_teaching("question", "Not saved yet?")
     hand_out(app, tmp_path / "out", monkeypatch)
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert app.notice == "Exported out.html."

@@ -251,11 +251,10 @@ def test_a_tab_opens_its_view_and_closes_it_again(launch):
 
 def test_presses_that_no_longer_fit_are_not_saved_with_the_scene(launch):
     app = launch(BUILT_UP).rest().press("N").rest()
-    workspace = app.window.workspace
-    assert workspace.scene_with_shown_settings().press == BUILT_UP.press
-    app.press("A").rest()
-    assert "loses its further presses" in workspace.takeaway_warning()
-    assert workspace.scene_with_shown_settings().press == ()
+    assert app.press("Ctrl+L").click("Keep").window.document.scene.press == BUILT_UP.press
+    assert app.press("A").rest().click("Keep").window.document.scene.press == ()
+    assert "no longer fit" in app.notice
+    assert app.press("Ctrl+Z").window.document.scene.press == BUILT_UP.press
 
 
 def test_a_quick_second_press_waits_for_the_scene_that_is_loading(launch):

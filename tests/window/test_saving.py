@@ -1,38 +1,13 @@
 """Ctrl+S never discards an outside edit, and never leaves out what is shown without asking."""
 
-from contextlib import contextmanager
-
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
 
 from sgdviz.lessons.lesson_file import read_lesson
-from sgdviz.window.dialogs.lesson import LessonDialog
 from sgdviz.window.dialogs.table import TableDialog
-from tests.window.driver import wait_until
+from tests.window.driver import answering, wait_until
 
 TEXT = "format = 1\n\n# Marks\n[[scene]]\ntitle = 'One'\ntable = 't.csv' # live\n\n[[scene]]\nsteps = 5\n"
 OUTSIDE = "\n[[scene]]\ntitle = 'From the editor'\n"
-
-
-@contextmanager
-def answering(*starts):
-    """Exactly these questions must come. Each is answered by the button whose text begins so."""
-    left, asked = list(starts), []
-
-    def answer():
-        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
-            asked.append(box.text())
-            start = left.pop(0) if left else "Cancel"
-            next(each for each in box.buttons() if each.text().lstrip("&").startswith(start)).click()
-
-    timer = QTimer(interval=5)
-    timer.timeout.connect(answer)
-    timer.start()
-    yield
-    timer.stop()
-    assert len(asked) == len(starts), asked
 
 
 def save(app, *answers):
@@ -62,7 +37,7 @@ def test_no_scene_of_the_built_in_lesson_seems_changed_once_opened(launch):
     for index, scene in enumerate(app.window.document.lesson.scenes):
         app.window.player.go_to(index)
         wait_until(lambda: not app.window.session.opening)
-        assert app.window.workspace.scene_with_shown_settings() == scene
+        assert app.window.workspace.difference.changes() == {}, scene.title
 
 
 @pytest.mark.parametrize(
@@ -126,10 +101,7 @@ def test_a_recovered_copy_keeps_comments_and_references_and_knows_of_outside_edi
 
 
 def test_ctrl_s_saves_from_the_lesson_editor(app, file):
-    dialog = app.press("Ctrl+L").type("Title", "Renamed").window.findChild(LessonDialog)
-    wait_until(dialog.isActiveWindow)
-    with answering():
-        QTest.keyClick(dialog.windowHandle(), Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    save(app.press("Ctrl+L").type("Title", "Renamed"))
     assert file.read_text() == TEXT.replace("'One'", '"Renamed"')
 
 

@@ -1,14 +1,17 @@
 """The dialogs. Each is imported and built when it is first asked for, and then kept."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Slot
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.commands import Menus
 from sgdviz.window.parts import WindowParts
+
+if TYPE_CHECKING:
+    from sgdviz.window.dialogs.export import ExportDialog
 
 D = TypeVar("D", bound=QDialog)
 
@@ -52,17 +55,18 @@ class Dialogs(QObject):
         reading = Scene(table=columns.path).changed(**columns.reading_settings)
         self._show(TableDialog, self._parts.worker, self._parts.session).load(columns.path, reading)
 
-    def export(self) -> None:
+    def export(self) -> "ExportDialog":
         from sgdviz.window.dialogs.export import ExportDialog
 
         parts = self._parts
-        self._show(ExportDialog, parts.workspace, parts.exporter, parts.document, parts.preferences)
+        return self._show(ExportDialog, parts.workspace, parts.exporter, parts.document, parts.preferences)
 
-    def lesson(self) -> None:
-        from sgdviz.window.dialogs.lesson import LessonDialog
-
-        parts = self._parts
-        self._show(LessonDialog, parts.document, parts.player, parts.session, parts.workspace, parts.saver)
+    def hand_out(self) -> None:
+        """Goes straight to the question of where the lesson's web page is to be."""
+        dialog = self.export()
+        dialog.show_handout()
+        for buttons in dialog.findChildren(QDialogButtonBox):
+            buttons.accepted.emit()
 
     def frameworks(self) -> None:
         from sgdviz.window.dialogs.frameworks import FrameworksDialog

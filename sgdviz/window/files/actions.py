@@ -55,11 +55,17 @@ class FileActions(QObject):
             self._preferences.add_recent(path)
             self.table_offered.emit(path)
 
+    def begin_lesson(self, lesson: Lesson) -> bool:
+        """False if the user would rather stay with the open one."""
+        if may_begin := self._saver.may_drop_lesson():
+            self._document.load(lesson, None)
+            self._player.go_to(0)
+        return may_begin
+
     def built_in(self) -> list[tuple[str, Callable[[], object]]]:
         lessons = {name: built_in_lesson(name) for name in built_in_names()}
         return [
-            (lesson.title or name, partial(self._on_lesson_read, (lesson, None)))
-            for name, lesson in lessons.items()
+            (lesson.title or name, partial(self.begin_lesson, lesson)) for name, lesson in lessons.items()
         ]
 
     def take(self, offer: QMimeData) -> None:
@@ -92,20 +98,19 @@ class FileActions(QObject):
             self._player.go_to(0)
             self.noticed.emit("This lesson's unsaved changes were recovered. Save it to keep them.")
 
-    def _on_lesson_read(self, opened: tuple[Lesson, Path | None]) -> None:
+    def _on_lesson_read(self, opened: tuple[Lesson, Path]) -> None:
         lesson, path = opened
-        unsaved = self._document.modified
+        before = self._document.lesson
         if not self._saver.may_drop_lesson():
             return
-        if path and unsaved and not self._document.modified:
+        if self._document.lesson is not before:
             # The save may have been to this very file.
             self.open(path)
             return
         self._document.load(lesson, path)
         self._player.go_to(0)
-        if path:
-            self._preferences.add_recent(path)
+        self._preferences.add_recent(path)
 
 
-def _read(path: Path) -> Iterator[tuple[Lesson, Path | None]]:
+def _read(path: Path) -> Iterator[tuple[Lesson, Path]]:
     yield read_lesson(path), path

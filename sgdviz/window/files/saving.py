@@ -1,5 +1,6 @@
 """Saving the lesson, with a question wherever something could otherwise be lost."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,12 @@ from sgdviz.lessons.saved_tables import TableChoice, new_table_files
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.files.document import Document
 from sgdviz.window.files.questions import Answers, ask, choose, choose_target
+from sgdviz.window.lesson_edits import LessonEdits
 from sgdviz.window.preferences import Preferences
 from sgdviz.window.presenting.lesson_player import LessonPlayer
 from sgdviz.window.session import Session
 from sgdviz.window.shown_scene import reads_shown_table
+from sgdviz.window.unkept_work import UnkeptWork
 from sgdviz.window.workspace import Workspace
 
 SAVE_AS_KEY = "Ctrl+Shift+S"
@@ -31,6 +34,8 @@ class Saver(QObject):
         session: Session,
         player: LessonPlayer,
         workspace: Workspace,
+        unkept: UnkeptWork,
+        edits: LessonEdits,
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
@@ -39,6 +44,9 @@ class Saver(QObject):
         self._session = session
         self._player = player
         self._workspace = workspace
+        self._unkept = unkept
+        self._difference = workspace.difference
+        self._edits = edits
         self._preferences = preferences
 
     def save(self) -> bool:
@@ -52,7 +60,8 @@ class Saver(QObject):
 
     def may_drop_lesson(self) -> bool:
         """Asks first if it has unsaved changes."""
-        if not self._document.modified:
+        self._unkept.compare()
+        if not (self._document.modified or self._document.unkept):
             return True
         question = f"Save the changes to {self._document.name}?"
         answer = ask(self._window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
@@ -62,24 +71,26 @@ class Saver(QObject):
         """Asks what is to become of settings that are on screen but not in the lesson. False for Cancel."""
         if isinstance(field := QApplication.focusWidget(), QLineEdit):
             field.editingFinished.emit()
-        workspace = self._workspace
-        if workspace.scene_with_shown_settings() == self._document.scene:
+        if not self._difference.changes():
             return True
         question = f"What is shown differs from scene {self._document.index + 1}. How should it be saved?"
         acts: dict[str, Callable[[], None]] = {
-            "Add as a new scene": workspace.add_scene,
-            "Replace the scene": workspace.replace_scene,
-            "Leave it out": lambda: None,
+            "Add as a new scene": self._edits.add_scene,
+            "Replace the scene" if self._edits.entry is None else "Replace the press": self._edits.keep,
+            "Leave it out": self._unkept.let_go,
         }
-        if answer := choose(self._window, question + workspace.takeaway_warning(), *acts):
+        warning = self._workspace.takeaway_warning() if self._edits.entry is None else ""
+        if answer := choose(self._window, question + warning, *acts):
             acts[answer]()
-        return answer is not None
+        # A change that a press cannot hold has been refused, and is still on the stage.
+        return answer is not None and not self._document.unkept
 
     def _save_to(self, path: Path | None, carry_all: bool = False) -> bool:
         """With no path, it asks for one."""
         document, overwrite = self._document, False
         if path is None:
-            suggestion = document.path or Path(self._preferences.folder, "lesson.toml")
+            stem = "-".join(re.findall(r"\w+", document.lesson.title.lower()))[:60] or "lesson"
+            suggestion = document.path or Path(self._preferences.folder, f"{stem}.toml")
             if (path := choose_target(self._window, "Save the lesson", suggestion, "Lesson")) is None:
                 return False
             # The file dialog has asked about replacing another file.

@@ -1,5 +1,6 @@
 """Takes the lesson through its scenes, and each scene through its presses."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal, Slot
@@ -23,6 +24,8 @@ class LessonPlayer(QObject):
     """`moment` or `caption` may be different."""
     pressed = Signal()
     """Forward or Back was used while presenting."""
+    leaving = Signal()
+    """Another scene is about to be opened."""
 
     def __init__(self, document: Document, session: Session, playback: Playback, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,10 +33,15 @@ class LessonPlayer(QObject):
         self._session = session
         self._playback = playback
         self.presenting = False
+        self.editing = False
+        """The editor is in sight."""
+        self.previewed: int | None = None
+        """The press that the editor has put on the stage."""
+        self._quoted = ""
         self._index = 0
         self._listed: tuple[object, list[Press]] = None, []
         self._judged: tuple[object, bool] = None, False
-        self._applied: Scene | None = None
+        self.applied: Scene | None = None
         """The scene of the press whose settings are in force. None for the scene's own."""
         self._displaced: dict[str, Any] = {}
         """The picture's settings as they had been set by hand, before a press changed them."""
@@ -62,14 +70,41 @@ class LessonPlayer(QObject):
         return self.presses[self.index]
 
     @property
+    def _at_press(self) -> bool:
+        return self.presenting or self.previewed is not None
+
+    @property
+    def coming(self) -> Press | None:
+        """What Forward will show while presenting. None at the end of the lesson."""
+        if unfinished := self._unfinished():
+            return replace(self.press, description=unfinished, text="")
+        if self.index + 1 < len(self.presses):
+            return self.presses[self.index + 1]
+        number = self._document.index + 2
+        if number > len(self._document.lesson.scenes):
+            return None
+        first = presses_of(scene := self._document.lesson.scenes[number - 1])[0]
+        return replace(first, description=f"opens scene {number}{scene.title and ', '}{scene.title}")
+
+    def _unfinished(self) -> str:
+        """What Forward still has to do at this press, if anything."""
+        playback, act = self._playback, self.press.act
+        if act == "step" and playback.position < playback.race.plan.stops_at:
+            return "makes one update"
+        return "finishes the race" if act == "play" and playback.playing else ""
+
+    @property
     def moment(self) -> Moment:
         playback = self._playback
-        asking = self.presenting and self.press.act == "ask" and playback.position == 0
+        asking = self._at_press and self.press.act == "ask" and playback.position == 0
         return Moment(playback.race, playback.position, playback.playing, self._session.dragging, asking)
 
     @property
     def caption(self) -> Caption:
-        if self.presenting:
+        if self.editing and self._quoted:
+            concludes = self._quoted == "takeaway"
+            return Caption(getattr(self._document.scene, self._quoted), concludes, concludes and self.altered)
+        if self._at_press:
             press = self.press
             return Caption(press.text, press.concludes, press.concludes and self.altered)
         plan = self._playback.race.plan
@@ -79,7 +114,7 @@ class LessonPlayer(QObject):
     def altered(self) -> bool:
         """Whether the texts were written for another race than the one that is shown."""
         race, own = self._playback.race, self._session.original
-        written_for = self.press.scene if self.presenting else own
+        written_for = self.press.scene if self._at_press else own
         if self._judged[0] != (race, written_for):
             holds = race.plan.takeaway_holds(written_for.changed(takeaway=own.takeaway))
             self._judged = (race, written_for), not holds
@@ -87,16 +122,53 @@ class LessonPlayer(QObject):
 
     def set_presenting(self, presenting: bool) -> None:
         """Clickers send F5 and Escape by accident, so the place moves only to an opening not yet seen."""
-        self.presenting = presenting
+        self.presenting, self.previewed = presenting, None
         opens = any(each.when == "before-question" for each in self._session.original.press)
         if presenting and opens and not (self._presented or self._session.opening) and self._untouched():
             self._enter(0, play=True)
         self._presented |= presenting
         self.changed.emit()
 
+    def set_editing(self, editing: bool) -> None:
+        """A press whose settings are still on the stage becomes the previewed one."""
+        self.editing = editing
+        if editing and self.applied not in (None, self._session.original):
+            alike = [index for index, press in enumerate(self.presses) if press.scene == self.applied]
+            self._index = self.previewed = self.index if self.index in alike or not alike else alike[0]
+        self.changed.emit()
+
+    def quote(self, name: str) -> None:
+        """Shows the scene's "question" or "takeaway" while it is being written. With "", the usual text."""
+        self._quoted = name
+        self.changed.emit()
+
+    def restore(self, shown: Scene, original: Scene, previewed: int | None) -> None:
+        """Puts these settings on the stage, for an undo or an edit of the lesson."""
+        previewed = previewed if self.editing else None
+        presses = presses_of(original)
+        act = None
+        if previewed is not None or self.previewed is not None or original != self._session.original:
+            race = next(index for index, press in enumerate(presses) if press.is_race)
+            index = race if previewed is None else min(previewed, len(presses) - 1)
+            if previewed != self.previewed or (
+                previewed is not None and presses[index].act != self.press.act
+            ):
+                act = presses[index].act
+            self._index, self.previewed, self._displaced = index, previewed, {}
+            self.applied = None if previewed is None else presses[index].scene
+        self._session.restore(shown, original)
+        if act:
+            self._move_when_raced("ask" if act == "ask" else "rest")
+        self.changed.emit()
+
+    def _move_when_raced(self, act: Act) -> None:
+        self._due = None if self._session.race.plan.scene == self._session.wanted else act
+        self._move_playhead(act)
+
     def go_to(self, index: int, backwards: bool = False) -> None:
         if 0 <= index < len(self._document.lesson.scenes):
-            self._backwards = backwards
+            self.leaving.emit()
+            self._backwards, self.previewed = backwards, None
             self._document.select(index)
             self._session.open(self._document.scene)
 
@@ -108,12 +180,12 @@ class LessonPlayer(QObject):
         session = self._session
         if session.opening:
             return
-        if not self.presenting:
+        if not self._at_press:
             self._index = self._race_index()
-        self._applied, self._displaced = self.press.scene if self.presenting else None, {}
+        self.applied, self._displaced = self.press.scene if self._at_press else None, {}
         own = {name: getattr(session.original, name) for name in TEACHING}
         ghosts = session.wanted.ghosts or session.original.ghosts
-        session.change((self._applied or session.original).changed(ghosts=ghosts, **own))
+        session.change((self.applied or session.original).changed(ghosts=ghosts, **own))
 
     def forward(self) -> None:
         if not self.presenting:
@@ -125,9 +197,9 @@ class LessonPlayer(QObject):
         if self._session.opening:
             # An impatient second press must not skip a scene that the class has not seen.
             return
-        if act == "step" and playback.position < stop:
+        if self._unfinished() and act == "step":
             playback.step_forward()
-        elif act == "play" and playback.playing:
+        elif self._unfinished():
             self._due = self._due and "rest"
             playback.seek(stop if playback.position < stop else playback.race.plan.clock.length)
         elif self.index + 1 < len(self.presses):
@@ -181,9 +253,9 @@ class LessonPlayer(QObject):
     def _apply(self, scene: Scene) -> None:
         """Shows a press's settings. What has been changed by hand stays, unless the press itself sets it."""
         session, own = self._session, self._session.original
-        changes = changed_settings(self._applied or own, scene)
+        changes = changed_settings(self.applied or own, scene)
         changes = {name: value for name, value in changes.items() if name not in TEACHING}
-        untouched, self._applied = self._untouched(), scene
+        untouched, self.applied = self._untouched(), scene
         for name in [name for name in changes if SETTINGS[name].group == "picture"]:
             if changes[name] == getattr(own, name):
                 changes[name] = self._displaced.pop(name, changes[name])
@@ -199,7 +271,7 @@ class LessonPlayer(QObject):
 
     def _untouched(self) -> bool:
         """Whether nothing has been changed by hand, so that defaults can follow a press's new data."""
-        scene, plan = self._applied or self._session.original, self._session.plan
+        scene, plan = self.applied or self._session.original, self._session.plan
         wanted = self._session.wanted
         return wanted == scene or (
             plan.problem.serves(scene) and fill_defaults(scene, plan.problem) == wanted
@@ -216,19 +288,21 @@ class LessonPlayer(QObject):
             return
         playback.begin(race)
         backwards, self._backwards = self._backwards, False
-        self._applied, self._displaced, self._due, self._presented = None, {}, None, self.presenting
+        self.applied, self._displaced, self._due, self._presented = None, {}, None, self.presenting
+        self.previewed = None
         if self.presenting:
             self._enter(len(self.presses) - 1 if backwards else 0, play=not backwards)
         else:
             self._index = self._race_index()
-            self._move_playhead("play")
+            self._move_playhead("rest" if self.editing else "play")
 
     @Slot()
     def _on_moved(self) -> None:
         if self._entering:
             return
         # Playing or stepping by hand answers the question as well as a press does.
-        if self.press.act == "ask" and (self._playback.playing or self._playback.position > 0):
+        begun = self._playback.playing or self._playback.position > 0
+        if self.press.act == "ask" and begun and self.previewed is None:
             later = range(self.index, len(self.presses))
             self._index = next((index for index in later if self.presses[index].act != "ask"), self.index)
         self.changed.emit()
