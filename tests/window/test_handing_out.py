@@ -5,6 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from sgdviz.lessons.lesson import Lesson
+from sgdviz.lessons.lesson_file import read_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.dialogs import export
 from tests.export.scenes import TABLE
@@ -32,6 +33,13 @@ def test_unsaved_edits_and_the_table_are_handed_out(launch, tmp_path, monkeypatc
     assert all(words in page for words in ("Week 3", "Not saved yet?", "Gradient descent, 69."))
     hand_out(app, tmp_path / "out", monkeypatch, "PDF slides of the whole lesson")
     assert (tmp_path / "out.pdf").read_bytes().count(b"/Type /Page\n") == 4
+
+
+def test_a_table_beside_the_lesson_is_found(launch, tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text("1,2\n2,5\n3,6\n4,9\n5,9\n")
+    (path := tmp_path / "week.toml").write_text("format = 1\n[[scene]]\ntable = 't.csv'\nsteps = 3\n")
+    hand_out(launch(lesson=read_lesson(path), path=path).rest(), tmp_path / "out", monkeypatch)
+    assert "Gradient descent, 15." in (tmp_path / "out.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("answer", "updates"), [("As shown", 4), ("As in the lesson", 2)])

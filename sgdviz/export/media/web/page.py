@@ -15,6 +15,7 @@ _ALL_FILMS = Allowance(size=10_000_000, seconds=300)
 _ONE_FILM = Allowance(size=1_500_000, seconds=20)
 _FILM_SECONDS = 2.0
 _STILL_SECONDS = 0.3
+_MOST_NAMED = 6
 
 
 def write_page(lesson: Lesson, draft: Path, theme: str) -> Work[list[str]]:
@@ -51,6 +52,8 @@ def write_page(lesson: Lesson, draft: Path, theme: str) -> Work[list[str]]:
     notices = list(dict.fromkeys(races.notices))
     if thinned:
         scenes = f"scene{'s' * (len(thinned) > 1)} {', '.join(map(str, thinned))}"
+        if len(thinned) > _MOST_NAMED:
+            scenes = f"{len(thinned)} scenes"
         notices.append(f"To stay small and quick, the page leaves out most frames of {scenes}.")
     return notices
 
