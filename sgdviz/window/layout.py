@@ -14,6 +14,7 @@ from sgdviz.window.workspace import Workspace
 
 if TYPE_CHECKING:
     from sgdviz.window.editor.editor import LessonEditor
+    from sgdviz.window.presenting.presenter_view import PresenterView
 
 _SETTLE_MILLISECONDS = 80
 _LEAST_SCALE_BESIDE_SETTINGS = 0.58
@@ -42,6 +43,7 @@ class WindowLayout(QWidget):
         self._look_for = look_for
         self.settings: SettingsPanel | None = None
         self.editor: LessonEditor | None = None
+        self.presenter: PresenterView | None = None
         workspace.setParent(self)
         self._stretched = _Stretched(self)
         self._settle = QTimer(self, singleShot=True)
@@ -54,8 +56,12 @@ class WindowLayout(QWidget):
     @Slot()
     def arrange(self) -> None:
         self._settle.stop()
-        shown = self.settings and self.settings.parent() is self and not self.settings.isHidden()
-        settings = self.settings if shown else None
+        presenter = self.presenter if self._workspace.lent else None
+        settings = self.settings if self.settings and not self.settings.isHidden() else None
+        if self.settings and self.settings.parent() is not (presenter or self):
+            self.settings.setParent(presenter or self)
+            self.settings.setVisible(settings is not None)
+        lent_settings, settings = (settings, None) if presenter else (None, settings)
         left, below = 0, 0
         if self.editor and self.editor.shown:
             left, below = self.editor.fit(self.size(), self._look_for(self.width(), 0))
@@ -71,6 +77,8 @@ class WindowLayout(QWidget):
             height = height if width < room else self._workspace.bar.y()
             settings.setGeometry(self.width() - settings.width(), 0, settings.width(), height)
             settings.raise_()
+        if presenter:
+            presenter.arrange(lent_settings)
         self._stretched.hide()
         self._stretched.picture = QPixmap()
 

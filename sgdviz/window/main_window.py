@@ -89,6 +89,7 @@ class MainWindow(QMainWindow):
         self.presenting.toggled.connect(bind_keys)
         self.presenting.toggled.connect(self.player.set_presenting)
         self.presenting.toggled.connect(self._arrange_editor)
+        self.presenting.screens_chosen.connect(self._on_screens_chosen)
         self.presenting.controls_wanted.connect(self.workspace.show_controls)
         self.player.pressed.connect(self.presenting.put_controls_away)
         self.document.changed.connect(self._on_document_changed)
@@ -166,6 +167,24 @@ class MainWindow(QMainWindow):
             self._layout.editor.set_shown(self.editor_open and not self.presenting.active)
         self._layout.arrange()
 
+    @Slot()
+    def _on_screens_chosen(self) -> None:
+        contents = self._layout
+        if screen := self.presenting.notes_screen():
+            if contents.presenter is None:
+                from sgdviz.window.presenting.presenter_view import PresenterView
+
+                contents.presenter = PresenterView(self._parts, self.press)
+                # The same keys work in both windows.
+                contents.presenter.addActions(self.actions())
+            contents.presenter.show_on(screen)
+        elif contents.presenter and self.workspace.lent:
+            contents.presenter.put_away()
+            self.activateWindow()
+        else:
+            return
+        contents.arrange()
+
     def toggle_settings(self) -> None:
         self.workspace.bar.settings_button.toggle()
 
@@ -189,6 +208,10 @@ class MainWindow(QMainWindow):
         self.worker.stop()
         if self._layout.editor:
             self._layout.editor.shut_down()
+        if presenter := self._layout.presenter:
+            self._layout.presenter = None
+            presenter.hide()
+            presenter.deleteLater()
         self.document.recovery.release()
 
     def _look_for(self, width: int, below: int = 0) -> Look:

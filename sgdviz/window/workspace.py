@@ -49,6 +49,8 @@ class Workspace(QWidget):
         self._shown: object = None
         self._followed: object = None
         self._controls_shown = True
+        self.lent = False
+        """The control bar and the notices are in another window."""
         self.stage = Stage(look, worker, self)
         self.difference = StageDifference(document, session, player, self.stage.landscape)
         self.ghosts = Ghosts(worker, self)
@@ -92,8 +94,21 @@ class Workspace(QWidget):
             presenting = self._player.presenting
             self.stage.projected = presenting or self._player.editing
             self.stage.setGeometry(0, 0, width, height - (0 if presenting else self.bar.height()))
-            self.bar.setGeometry(0, height - self.bar.height(), width, self.bar.height())
+            if not self.lent:
+                self.bar.setGeometry(0, height - self.bar.height(), width, self.bar.height())
             self._arrange_controls()
+
+    def lend_controls(self, window: QWidget | None) -> None:
+        """Moves the control bar and the notices to the lecturer's own screen. None takes them back."""
+        self.lent = window is not None
+        for part in (self.bar, *self._notices):
+            part.setParent(window or self)
+        self.set_look_of_controls(self.look)
+        self._arrange_controls()
+
+    def set_look_of_controls(self, look: Look) -> None:
+        """Of those that can be lent."""
+        _restyle(look, self.bar, *self._notices)
 
     def show_controls(self, shown: bool) -> None:
         if shown != self._controls_shown:
@@ -114,20 +129,19 @@ class Workspace(QWidget):
         )
 
     def _arrange_controls(self) -> None:
-        shown = self._controls_shown
-        self.bar.setVisible(shown)
+        shown = self._controls_shown and not self.lent
+        self.bar.setVisible(shown or self.lent)
         covered = (self.stage.height() - self.bar.y()) / self.look.scale
         self.stage.show_controls(shown, covered if shown else 0)
         self._place_floating()
 
     def _set_look(self, look: Look) -> None:
         self.look = look
-        sheet = style_sheet(look)
         # Not on the whole workspace: the stage paints itself, and a style sheet would slow its labels.
-        for part in (self.bar, self._view_options, self._navigation, self._fit, *self._notices):
-            part.setStyleSheet(sheet)
-            part.set_look(look)  # type: ignore[attr-defined]
-        self.tabs.setStyleSheet(sheet)
+        _restyle(look, self._view_options, self._navigation, self._fit)
+        if not self.lent:
+            self.set_look_of_controls(look)
+        self.tabs.setStyleSheet(style_sheet(look))
         self.stage.set_look(look)
 
     def scene_as_shown(self) -> Scene:
@@ -198,7 +212,7 @@ class Workspace(QWidget):
     @Slot()
     def _on_opened(self) -> None:
         self.stage.landscape.camera.refit()
-        for field in self.window().findChildren(NumberField):
+        for field in self.bar.window().findChildren(NumberField):
             field.revert()
 
     @Slot(object, bool)
@@ -212,15 +226,24 @@ class Workspace(QWidget):
     @Slot()
     def _place_floating(self) -> None:
         gap = self.look.pixels(10)
-        bottom = self.height() - self.bar.height() - 3 * gap
+        room = self.bar.parentWidget() or self
+        bottom = room.height() - self.bar.height() - 3 * gap
         for notice in self._notices:
             if notice.text:
                 bottom -= notice.height() + gap
-                notice.move((self.width() - notice.width()) // 2, bottom + gap)
+                notice.move((room.width() - notice.width()) // 2, bottom + gap)
         landscape = self.stage.landscape
-        self._fit.setVisible(self._controls_shown and landscape.camera.steered and not landscape.isHidden())
+        shown = self._controls_shown and not self.lent
+        self._fit.setVisible(shown and landscape.camera.steered and not landscape.isHidden())
         if landscape.camera.steered:
             self._fit.adjustSize()
             corner = landscape.mapTo(self, QPoint(landscape.width(), landscape.height()))
             corner.setY(min(corner.y(), self.bar.y()))
             self._fit.move(corner - QPoint(self._fit.width(), self._fit.height()))
+
+
+def _restyle(look: Look, *parts: QWidget) -> None:
+    sheet = style_sheet(look)
+    for part in parts:
+        part.setStyleSheet(sheet)
+        part.set_look(look)  # type: ignore[attr-defined]

@@ -87,7 +87,10 @@ class Driver:
     @property
     def settled(self):
         return (
-            self.window.worker.idle and self.stage.landscape.settled and self.window.centralWidget().settled
+            self.window.worker.idle
+            and self.window.presenting.placement.settled
+            and self.stage.landscape.settled
+            and self.window.centralWidget().settled
         )
 
     def rest(self):

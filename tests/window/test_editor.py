@@ -271,15 +271,16 @@ def test_a_new_lesson_on_a_table_names_itself_and_its_scenes(launch, tmp_path):
 
 def test_thumbnails_show_each_scenes_own_race_and_wait_for_play(launch, tmp_path):
     scenes = Scene(), Scene(batch_size="all"), Scene(table=tmp_path / "gone.csv")
-    app = launch(lesson=Lesson(scenes)).rest()
+    app = launch(lesson=Lesson(scenes)).rest().press("Ctrl+L").rest()
+    app.window.playback.seek(0)
     app.window.playback.set_speed(0.1)
     app.window.playback.play()
-    thumbnails = app.press("Ctrl+L").find("Scenes").thumbnails
+    thumbnails = app.press("D").find("Scenes").thumbnails
     wait_until(lambda: app.position > 1)
     assert thumbnails.picture(scenes[0]) is None
     three, one, missing = map(thumbnails.picture, app.at_end().window.document.lesson.scenes)
     inked = [
-        [coloured(pixels(each), colour).sum() for colour in THEMES["light"].runs[:3:2]]
+        [coloured(pixels(each), colour).sum() for colour in THEMES["dark"].runs[:3:2]]
         for each in (three, one)
     ]
     assert (np.array(inked) > 100).tolist() == [[True, True], [True, False]]

@@ -37,7 +37,8 @@ class LessonEditor(QObject):
         parts.document.changed.connect(self._on_changed)
         parts.session.planned.connect(self._on_changed)
         parts.unkept.compared.connect(self._on_compared)
-        parts.edits.scene_added.connect(self._on_scene_added)
+        parts.edits.scene_added.connect(self._go_to_question)
+        self._strip.title.returnPressed.connect(self._go_to_question)
 
     @property
     def settled(self) -> bool:
@@ -96,6 +97,6 @@ class LessonEditor(QObject):
             self._pane.difference.show_difference()
 
     @Slot()
-    def _on_scene_added(self) -> None:
+    def _go_to_question(self) -> None:
         if self.shown:
             self._pane.lines["question"].setFocus()

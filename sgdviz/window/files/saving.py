@@ -39,7 +39,6 @@ class Saver(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window = window
         self._document = document
         self._session = session
         self._player = player
@@ -48,6 +47,11 @@ class Saver(QObject):
         self._difference = workspace.difference
         self._edits = edits
         self._preferences = preferences
+
+    @property
+    def _window(self) -> QWidget:
+        """The one with the controls, so that no question appears on a projector."""
+        return self._workspace.bar.window()
 
     def save(self) -> bool:
         return self._settle_shown() and self._save_to(self._document.path)

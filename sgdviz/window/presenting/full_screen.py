@@ -4,14 +4,17 @@ import logging
 import threading
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QByteArray, QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QCursor, QGuiApplication, QKeyEvent, QMouseEvent, QPalette, QScreen
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from sgdviz.window.preferences import Preferences
 from sgdviz.window.presenting.clicker import ClickerFirst
+from sgdviz.window.presenting.placement import Placement
 
 _IDLE_MILLISECONDS = 2_500
+_SCREENS_MILLISECONDS = 150
+"""Plugging a screen in makes several changes in a row."""
 _LEAST_MOVE = 6
 """In pixels. A knock on the lectern must not bring the controls back."""
 
@@ -21,6 +24,9 @@ class FullScreen(QObject):
 
     toggled = Signal(bool)
     controls_wanted = Signal(bool)
+    screens_chosen = Signal()
+    """`notes_screen` may be another."""
+    blanked = Signal()
 
     def __init__(
         self, window: QMainWindow, preferences: Preferences, controls_in_use: Callable[[], bool]
@@ -31,7 +37,10 @@ class FullScreen(QObject):
         self._controls_in_use = controls_in_use
         self._resting_at = QPoint()
         self.active = False
+        self.placement = Placement(window)
         self._was_maximised = False
+        self._came_from = QRect(), QByteArray()
+        """The area of the window's screen before presenting, and the window's geometry there."""
         self._pointer_hidden = False
         self._may_sleep = threading.Event()
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MILLISECONDS)
@@ -44,13 +53,27 @@ class FullScreen(QObject):
         self.clicker_first = ClickerFirst(lambda: self.active, self.blank, self)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
-        application.screenAdded.connect(self._on_screens_changed)
-        application.screenRemoved.connect(self._on_screens_changed, Qt.ConnectionType.QueuedConnection)
+        self._screens_settle = QTimer(self, singleShot=True, interval=_SCREENS_MILLISECONDS)
+        self._screens_settle.timeout.connect(self._on_screens_changed)
+        application.screenAdded.connect(self._on_screen_added)
+        application.screenRemoved.connect(self._await_screens)
+        for screen in application.screens():
+            screen.geometryChanged.connect(self._await_screens)
 
-    def chosen_screen(self) -> QScreen:
-        """The one picked last time if it is here, and otherwise the one that the window is on."""
-        named = (screen for screen in QGuiApplication.screens() if screen.name() == self._preferences.screen)
-        return next(named, self._window.screen())
+    def stage_screen(self) -> QScreen:
+        """The one picked last time if it is here, or else one that is not primary, as projectors are."""
+        screens, primary = QGuiApplication.screens(), QGuiApplication.primaryScreen()
+        picked = [screen for screen in screens if screen.name() == self._preferences.screen]
+        others = sorted(_apart_from(primary), key=lambda screen: screen.geometry() != self._came_from[0])
+        return (picked or others or [primary])[0]
+
+    def notes_screen(self) -> QScreen | None:
+        """The lecturer's own screen, while presenting with more than one."""
+        return next(iter(_apart_from(self.stage_screen())), None) if self.active else None
+
+    def swap_screens(self) -> None:
+        if screen := self.notes_screen():
+            self.start_on(screen.name())
 
     def start_on(self, screen_name: str) -> None:
         self._preferences.keep("screen", screen_name)
@@ -58,7 +81,10 @@ class FullScreen(QObject):
 
     def start(self) -> None:
         if not self.active:
-            self.active, self._was_maximised = True, self._window.isMaximized()
+            self.active = True
+            if self.placement.settled:
+                self._was_maximised = self._window.isMaximized()
+                self._came_from = self._window.screen().geometry(), self._window.saveGeometry()
             self._may_sleep = threading.Event()
             threading.Thread(target=_stay_awake, args=(self._may_sleep,), name="awake", daemon=True).start()
             self._window.menuBar().hide()
@@ -74,16 +100,14 @@ class FullScreen(QObject):
         if not self.active:
             return
         self.active = False
+        self.screens_chosen.emit()
         self._may_sleep.set()
         self._window.windowHandle().removeEventFilter(self)
         self._window.windowHandle().removeEventFilter(self.clicker_first)
         self._idle.stop()
         self._show_pointer()
         self._window.menuBar().show()
-        if self._was_maximised:
-            self._window.showMaximized()
-        else:
-            self._window.showNormal()
+        self.placement.leave(self._go_back, self._was_maximised)
         self.controls_wanted.emit(True)
         self.toggled.emit(False)
 
@@ -96,14 +120,28 @@ class FullScreen(QObject):
         self.blank.setGeometry(self._window.rect())
         self.blank.setVisible(self.blank.isHidden())
         self.blank.raise_()
+        self.blanked.emit()
 
     def _fill_screen(self) -> None:
-        window, screen = self._window, self.chosen_screen()
-        if window.screen() is not screen:
-            window.showNormal()
-            window.setScreen(screen)
-            window.move(screen.geometry().topLeft())
-        window.showFullScreen()
+        self._show_pointer()
+        self.screens_chosen.emit()
+        self.placement.fill(self.stage_screen())
+
+    def _go_back(self) -> None:
+        """The editor and the menus do not belong on the projector."""
+        area, geometry = self._came_from
+        if self._window.isVisible() and not area.contains(self._window.geometry().center()):
+            self._window.restoreGeometry(geometry)
+            self._window.activateWindow()
+
+    @Slot(QScreen)
+    def _on_screen_added(self, screen: QScreen) -> None:
+        screen.geometryChanged.connect(self._await_screens)
+        self._await_screens()
+
+    @Slot()
+    def _await_screens(self) -> None:
+        self._screens_settle.start()
 
     @Slot()
     def _on_screens_changed(self) -> None:
@@ -119,7 +157,8 @@ class FullScreen(QObject):
             self._idle.start()
         else:
             self.put_controls_away()
-        if not self._pointer_hidden and self._window.isActiveWindow():
+        # The pointer is hidden for all windows at once, and the lecturer's own screen needs it.
+        if not self._pointer_hidden and self._window.isActiveWindow() and not self.notes_screen():
             self._pointer_hidden = True
             QGuiApplication.setOverrideCursor(Qt.CursorShape.BlankCursor)
 
@@ -142,6 +181,11 @@ class FullScreen(QObject):
             if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
                 self.controls_wanted.emit(True)
         return False
+
+
+def _apart_from(screen: QScreen) -> list[QScreen]:
+    """The screens that do not mirror this one, with the primary screen first."""
+    return [each for each in QGuiApplication.screens() if not each.geometry().intersects(screen.geometry())]
 
 
 def _stay_awake(until: threading.Event) -> None:

@@ -130,8 +130,10 @@ class LessonPlayer(QObject):
         self.changed.emit()
 
     def set_editing(self, editing: bool) -> None:
-        """A press whose settings are still on the stage becomes the previewed one."""
+        """The editor begins at rest. A press whose settings are still on the stage is previewed."""
         self.editing = editing
+        if editing and self._playback.playing:
+            self._move_playhead("rest")
         if editing and self.applied not in (None, self._session.original):
             alike = [index for index, press in enumerate(self.presses) if press.scene == self.applied]
             self._index = self.previewed = self.index if self.index in alike or not alike else alike[0]
