@@ -58,15 +58,39 @@ def _update(table: Any, values: dict[str, Any], top: bool = False) -> None:
             continue
         if isinstance(old, dict) and isinstance(value, dict):
             _update(old, value)
+        elif isinstance(old, AoT) and _is_list_of_tables(value):
+            _update_sections(old, value)
         elif _is_list_of_tables(old) and _is_list_of_tables(value):
             while len(old) > len(value):
                 del old[len(old) - 1]
             for each, wanted in zip(old, value, strict=False):
                 _update(each, wanted)
             for wanted in value[len(old) :]:
-                old.append(_sub_table(wanted) if isinstance(old, AoT) else _inline(wanted))
+                old.append(_inline(wanted))
         else:
             table[key] = _inline(value) if inline else _item(value, top)
+
+
+def _update_sections(sections: AoT, values: list[dict[str, Any]]) -> None:
+    """A section that is unchanged takes its comments to its new place. The others are edited in order."""
+    spare = dict(enumerate(sections))
+    unchanged = [
+        spare.pop(next((at for at, each in spare.items() if each.unwrap() == wanted), -1), None)
+        for wanted in values
+    ]
+    tables = []
+    for table, wanted in zip(unchanged, values, strict=True):
+        if table is None:
+            table = spare.pop(min(spare)) if spare else _sub_table(wanted)
+            _update(table, wanted)
+        tables.append(table)
+    for at, table in enumerate(tables):
+        if at >= len(sections):
+            sections.append(table)
+        elif sections[at] is not table:
+            sections[at] = table
+    while len(sections) > len(tables):
+        del sections[len(sections) - 1]
 
 
 def _is_list_of_tables(value: object) -> bool:

@@ -66,7 +66,8 @@ class LessonEdits(QObject):
         with self._refusal_noticed():
             scene = self._named(difference.as_scene(), document.scene, document.lesson.scenes)
             lesson = _within_limit(document.lesson.with_new_scene(document.index + 1, scene))
-            self._commit(lesson, document.index + 1, self._session.wanted, None)
+            self._commit(lesson, document.index + 1, difference.shown, None)
+            self._frame_as_saved()
             if not self._player.editing:
                 self._say(f"Added as scene {document.index + 1}. Lesson > Edit lesson changes its texts.")
             self.scene_added.emit()
@@ -122,21 +123,21 @@ class LessonEdits(QObject):
                 scenes, index = document.lesson.scenes, document.index
                 before = scenes[index - 1] if index else None
                 scene = self._named(scene, before, scenes[:index] + scenes[index + 1 :])
-            self._rewrite(scene, entry, self._session.wanted)
+            self._rewrite(scene, entry, self._difference.shown)
+            self._frame_as_saved()
 
     def drop(self) -> None:
         """The stage goes back to what the lesson holds."""
         self._history.remember_for_good(self._difference.shown)
         self._player.restore(self._difference.saved, self._document.scene, self._player.previewed)
-        self._workspace.stage.landscape.fit_view()
-        self._unkept.compare()
+        self._frame_as_saved()
 
     def preview(self, index: int | None) -> None:
         """Shows one of the scene's presses, or the scene itself. Changes that are not yet kept stay."""
         if index != self._player.previewed:
             scene = self._document.scene
             self._player.restore(self._with_changes(scene, index), scene, index)
-            self._unkept.compare()
+            self._frame_as_saved()
 
     def add_press(self) -> None:
         """What the stage shows becomes a press, after the previewed one."""
@@ -149,7 +150,8 @@ class LessonEdits(QObject):
             scene = press_edits.with_press_settings(scene, entry, changes, difference.shown)
             if self._session.plan.departs_from(before):
                 scene = press_edits.with_press_changed(scene, entry, act="play")
-            self._rewrite(scene, entry, self._session.wanted)
+            self._rewrite(scene, entry, difference.shown)
+            self._frame_as_saved()
 
     def remove_press(self) -> None:
         if (entry := self.entry) is not None:
@@ -223,6 +225,11 @@ class LessonEdits(QObject):
         self._document.change(lesson, index)
         if other_scene:
             self._player.go_to(index)
+
+    def _frame_as_saved(self) -> None:
+        """The landscape lets go of a zoom by hand, and shows what its settings alone would."""
+        self._workspace.stage.landscape.fit_view()
+        self._unkept.compare()
 
     def _say(self, text: str) -> None:
         self._workspace.notice.say(text)

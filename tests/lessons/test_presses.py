@@ -4,6 +4,7 @@ from sgdviz.lessons import lesson_file
 from sgdviz.lessons.lesson import Lesson, LessonError
 from sgdviz.lessons.lesson_file import built_in_lesson, built_in_names, read_lesson, write_lesson
 from sgdviz.lessons.lesson_reading import parse_lesson
+from sgdviz.lessons.press_edits import with_press_moved, without_press
 from sgdviz.lessons.presses import presses_of
 from sgdviz.lessons.scene import SETTINGS, Scene
 from sgdviz.race.headlines import HEADLINES
@@ -109,3 +110,13 @@ def test_built_in_lessons_are_found_from_their_files(tmp_path, monkeypatch):
     assert built_in_lesson("adam").title == "adam"
     with pytest.raises(LessonError, match="choose from batch-size, adam"):
         built_in_lesson("../adam")
+
+
+def test_a_press_takes_its_comments_along_when_it_is_moved_or_another_is_removed(tmp_path):
+    path = tmp_path / "a.toml"
+    presses = [f"[[scene.press]]\nseed = {seed} # number {seed}\n" for seed in (1, 2, 3)]
+    path.write_text("format = 2\n[[scene]]\n" + "".join(presses))
+    lesson = read_lesson(path)
+    scene, _ = with_press_moved(without_press(lesson.scenes[0], 0), 0, 1)
+    write_lesson(lesson.with_scene(0, scene), path)
+    assert presses[2] + presses[1] in path.read_text()

@@ -2,9 +2,17 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QWidget,
+)
 
 from sgdviz.drawing.theme import THEMES
 from sgdviz.lessons.lesson import Lesson
@@ -241,6 +249,27 @@ def test_presses_are_added_from_the_stage_edited_moved_and_removed(app, file):
     with answering():
         app.click("Save")
     assert read_lesson(file) == app.window.document.lesson
+
+
+def test_a_zoom_that_is_kept_in_a_press_stays_with_that_press(app):
+    whole = app.stage.landscape.frame.at((0, 0))
+    app.press("I").rest().click("Keep as a new press").rest()
+    assert (app.stage.landscape.frame.at((0, 0)) != whole, "matches" in difference(app)) == (True, True)
+    assert "matches" in difference(click_row(app, "Presses", 1))
+    assert app.stage.landscape.frame.at((0, 0)) == whole
+
+
+def test_handing_out_asks_only_where_the_web_page_goes(app, file):
+    watch = QTimer(interval=5)
+    watch.timeout.connect(
+        lambda: isinstance(box := QApplication.activeModalWidget(), QFileDialog) and box.accept()
+    )
+    watch.start()
+    app.write("Question", " Unsaved").write("Notes", "Private").click("Hand out…")
+    watch.stop()
+    wait_until(lambda: not app.window.exporter.busy)
+    page = file.with_suffix(".html").read_text(encoding="utf-8")
+    assert ("Which? Unsaved" in page, "Private" in page) == (True, False)
 
 
 def test_no_press_of_a_built_in_scene_seems_changed(launch):

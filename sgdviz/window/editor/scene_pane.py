@@ -14,6 +14,7 @@ from sgdviz.window.editor.scene_choices import SceneChoices
 from sgdviz.window.editor.text_fields import TextBox, TextLine
 from sgdviz.window.parts import WindowParts
 
+_LEAST_WIDTH_IN_GAPS = 120
 _HINTS = {
     "title": "The scene's heading",
     "question": "What the class is asked before the race",
@@ -28,7 +29,7 @@ class ScenePane(QScrollArea):
         self.setObjectName("pane")
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        body = QWidget(self)
+        self._body = body = QWidget(self)
         body.setObjectName("body")
         self.lines = {name: TextLine(SETTINGS[name].label, hint, body) for name, hint in _HINTS.items()}
         self._notes = TextBox("Notes", "For you alone, on a second screen", body)
@@ -63,6 +64,8 @@ class ScenePane(QScrollArea):
     def set_spacing(self, gap: int) -> None:
         self._rows.setContentsMargins(gap, gap // 2, gap, gap)
         self._rows.setSpacing(gap // 2)
+        # In a narrower window it scrolls, rather than squeeze the fields past use.
+        self._body.setMinimumWidth(_LEAST_WIDTH_IN_GAPS * gap)
         self._columns.setContentsMargins(8, 0, 0, 0)
         self._columns.setSpacing(2 * gap)
 
