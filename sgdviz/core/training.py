@@ -72,7 +72,7 @@ def train_chunks(
     for batches in draw_batches(segments, rng, partial(_chunk_updates, objective), done):
         checkpoint = Checkpoint(batches.segment, batches.first, state, batches.draw)
         points, state = _advance(objective, batches, state)
-        survived = int(updates_survived(objective, start, points))
+        survived = int(updates_survived(objective, theta, points))
         if survived < len(points):
             yield Chunk(checkpoint, points[:survived].copy(), batches.first + survived)
             return

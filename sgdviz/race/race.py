@@ -1,5 +1,6 @@
 """A race as recorded so far. Moving the playhead only ever reads it."""
 
+from functools import cached_property
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,7 +28,7 @@ class Race:
         """The run's kept rows, as they are drawn."""
         return self.tracks[run].on(self.plane).points
 
-    @property
+    @cached_property
     def start(self) -> Point:
         """Where the start is drawn."""
         return self.plane.point(self.plan.start)
