@@ -5,15 +5,16 @@ from itertools import repeat
 from pathlib import Path
 
 import numpy as np
+import orjson
 
-from sgdviz.core.data import Floats
+from sgdviz.core.data import Floats, Ints
 from sgdviz.core.means import slices
 from sgdviz.export.work import Work, check_duration
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.problem import Problem
 from sgdviz.race.stream import chunks_of_run
 
-_ROW_SECONDS = 4e-6
+_ROW_SECONDS = 1e-6
 _SLICE_SECONDS = 0.03
 
 
@@ -61,16 +62,17 @@ def _rows(plan: Plan, run: RunPlan, first: int, points: Floats, lengths: Floats)
     problem = plan.problem
     updates = np.arange(first, first + len(points))
     read = run.segments.records_after(updates)
-    columns = [updates, read, read / problem.n, *points.T, problem.objective.cost(points), lengths]
+    reals = [read / problem.n, points, problem.objective.cost(points), lengths]
     if problem.scaling and problem.two_weights:
         w, b = points.T
-        columns += problem.objective.model.in_file_units(w, b, problem.scaling)
+        reals += problem.objective.model.in_file_units(w, b, problem.scaling)
     name = f'"{run.name}"' if "," in run.name else run.name
-    # Spelling a float is the dear part, and a run that has settled repeats the same ones.
-    cells = (
-        repeat(repr(column[0].item()), len(column))
-        if (column == column[0]).all()
-        else map(repr, column.tolist())
-        for column in columns
-    )
-    return "\n".join(map(",".join, zip(repeat(name), *cells))) + "\n"
+    rows = zip(repeat(name), _spelled(np.column_stack([updates, read])), _spelled(np.column_stack(reals)))
+    return "\n".join(map(",".join, rows)) + "\n"
+
+
+def _spelled(table: Floats | Ints) -> list[str]:
+    """Each row's numbers, in the fewest digits that read back exactly. `repr` takes ten times as long."""
+    text = orjson.dumps(np.ascontiguousarray(table), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    # JSON has no infinity, which is what a cost too large for a float comes to.
+    return text[2:-2].replace("null", "inf").split("],[")
