@@ -6,6 +6,8 @@ import os
 import sys
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from sgdviz.cli.arguments import COMMANDS, parse
 from sgdviz.cli.progress import with_progress
 from sgdviz.export.work import Work
@@ -30,6 +32,8 @@ def main(words: list[str] | None = None) -> int:
     no_terminal = sys.stderr is None or NO_TERMINAL in os.environ
     in_box = no_terminal and COMMANDS.keys().isdisjoint(words[:1])
     _prepare_streams()
+    # The products are small. Threads that share them wait for each other, and take the window's core.
+    threadpool_limits(1, "blas")
     try:
         options = parse(words)
         lesson, lesson_path = _lesson(options)

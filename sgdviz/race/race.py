@@ -1,8 +1,8 @@
 """A race as recorded so far. Moving the playhead only ever reads it."""
 
-from functools import cached_property
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from sgdviz.core.data import Floats, Point
 from sgdviz.core.training import Checkpoint

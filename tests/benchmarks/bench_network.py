@@ -22,21 +22,7 @@ from tests.benchmarks.windows import opened, run_until
 
 HIDDEN = (16, 16)
 SPIRAL = built_in_lesson("networks").scenes[0]
-LARGEST = [
-    "--pattern",
-    "spiral",
-    "--records",
-    "200",
-    "--hidden",
-    "100",
-    "98",
-    "--steps",
-    "100000",
-    "--optimizer",
-    "adam",
-    "--view",
-    "cost",
-]
+LARGEST = "--pattern spiral --records 200 --hidden 100 98 --batch-size 20 5 1 --steps 100000 --view cost"
 # Says so once the race and all its figures are there.
 COMPLETE = """
 import sys, PySide6.QtCore as QtCore, sgdviz.cli.commands
@@ -91,7 +77,7 @@ def in_the_window() -> Iterator[Figure]:
         worst = max(times, key=times.get)
         yield within(f"Its play at 1080p, 99% of frames in the worst view ({worst})", times[worst], FRAME)
     if sys.platform == "linux":
-        with shown(COMPLETE, *LARGEST) as process:
+        with shown(COMPLETE, *LARGEST.split(), "--optimizer", "adam") as process:
             peak = status(process, "VmHWM") * 1024 / 1e6
         what = "Peak memory of the window, 10,297 weights and three runs of 100,000 updates"
         yield Figure(what, f"{peak:.0f} MB", target="< 1 GB", met=peak < 1000)

@@ -5,6 +5,7 @@ import time
 from contextlib import contextmanager
 
 from PySide6.QtCore import QAbstractEventDispatcher, QEventLoop, Qt, QTimer
+from threadpoolctl import threadpool_limits
 
 from sgdviz.window.app import start_qt
 from tests.window.driver import Driver
@@ -15,6 +16,7 @@ SIZES = {"1080p": (1920, 1080), "4K": (3840, 2160)}
 @contextmanager
 def opened(scene=None, screen="1080p"):
     start_qt()
+    threadpool_limits(1, "blas")
     app = Driver(scene, size=SIZES[screen])
     # A window manager would shrink a window with a frame to fit the screen.
     app.window.setWindowFlag(Qt.WindowType.FramelessWindowHint)

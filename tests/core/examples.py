@@ -33,6 +33,14 @@ def path_length(path):
     return np.hypot(*np.diff(path, axis=0).T).sum()
 
 
+def changes_in(run):
+    """A planned run's changes, as `train` takes them."""
+    later = list(run.segments)[1:]
+    return [
+        {"after": each.after, "lr": each.method.lr, "batch_size": each.method.batch_size} for each in later
+    ]
+
+
 def arguments_of(method):
     """For `train`, which refuses a constant that its optimizer does not use."""
     unused = set(CONSTANTS) - set(OPTIMIZERS[method.optimizer].constants)

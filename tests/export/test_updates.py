@@ -8,7 +8,7 @@ from sgdviz.export.formats import ExportError, export
 from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene
 from sgdviz.tables.columns import Columns
-from tests.core.examples import arguments_of
+from tests.core.examples import arguments_of, changes_in
 from tests.export.scenes import HOSTILE, SCENES, TABLE, exported
 from tests.race.races import run_race
 
@@ -24,9 +24,13 @@ def runs_in(path):
     }
 
 
-@pytest.mark.parametrize(
-    "scene", [*SCENES.values(), Scene(steps=20_000, batch_size=(3, 1))], ids=[*SCENES, "long"]
-)
+# `train` takes no typed cost, and no budget, over which a changed run's schedule is spread.
+TRAINABLE = {name: scene for name, scene in SCENES.items() if not scene.cost}
+TRAINABLE["a network on three classes"] = SCENES["a network on three classes"].changed(schedule="constant")
+TRAINABLE["long"] = Scene(steps=20_000, batch_size=(3, 1))
+
+
+@pytest.mark.parametrize("scene", TRAINABLE.values(), ids=TRAINABLE)
 def test_every_update_of_every_run_is_exact(tmp_path, scene):
     plan = run_race(scene).plan
     objective = plan.problem.objective
@@ -34,10 +38,12 @@ def test_every_update_of_every_run_is_exact(tmp_path, scene):
     assert list(written) == [run.name for run in plan.runs]
     for run, columns in zip(plan.runs, written.values(), strict=True):
         trained = sgdviz.train(
-            objective.x, objective.y, steps=run.updates, seed=scene.seed, start=plan.start,
-            model=objective.model.name, **arguments_of(run.method),
+            objective.inputs, objective.y, steps=run.updates, seed=scene.seed, start=plan.start,
+            model=objective.model.name, hidden=scene.hidden, activation=scene.activation,
+            changes=changes_in(run), **arguments_of(run.method),
         )  # fmt: skip
-        assert np.array_equal(np.column_stack([columns["w"], columns["b"]]), trained.path)
+        names = "wb" if objective.size == 2 else [f"w{k + 1}" for k in range(objective.size)]
+        assert np.array_equal(np.column_stack([columns[name] for name in names]), trained.path)
         assert np.array_equal(columns["update"], np.arange(len(trained.path)))
         assert np.array_equal(columns["records_read"], trained.records_read)
         assert np.array_equal(columns["epoch"], trained.records_read / objective.n)

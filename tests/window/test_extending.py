@@ -148,4 +148,5 @@ def test_they_work_in_every_export(qapp, tmp_path, suffix):
         assert list(map(float, target.read_text().splitlines()[-1].split(",")[4:6])) == pytest.approx(end)
     else:
         marks = {".svg": b"Sign descent", ".toml": b'"magenta"', ".pdf": b"%%EOF", ".mp4": b"moov"}
+        marks |= {".html": b"Sign descent", ".ipynb": b"Sign descent"}
         assert marks[suffix] in target.read_bytes()
