@@ -210,7 +210,8 @@ class Monkey:
         session.edit(lambda plan: plan.scene.changed(figures=True))
 
         def unfit():
-            return session.plan.estimate_seconds() > 0.3 or not app.scene.figures or app.scene.change
+            plain = session.plan.problem.two_weights and not (app.scene.change or app.scene.cost)
+            return session.plan.estimate_seconds() > 0.3 or not (app.scene.figures and plain)
 
         # A scene or lesson that is still opening begins to play, so pausing once is not enough.
         wait_until(lambda: app.window.playback.pause() or unfit() or app.settled)

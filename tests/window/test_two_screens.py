@@ -121,6 +121,10 @@ def test_a_projector_is_used_unplugged_and_plugged_in_again(tmp_path):
             monitors(*plug_in)
             paths_only_on(PROJECTOR, LAPTOP)
             both_are_filled()
+            # Clickers send these two in turn.
+            xdotool(desktop, "key", "--delay", "30", "Escape", "F5", "Escape", "F5", "sleep", "1")
+            paths_only_on(PROJECTOR, LAPTOP)
+            both_are_filled()
             xdotool(desktop, "key", "Escape")
             paths_only_on(LAPTOP, PROJECTOR)
             xdotool(desktop, "key", "ctrl+q")

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from sgdviz.drawing.guard import guarded
 from sgdviz.window.controls.buttons import claims
 
 
@@ -14,6 +13,16 @@ def _is_for_the_window(event: QEvent) -> bool:
         return False
     undoes = any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
     return undoes or QKeySequence(event.keyCombination()).toString() in ("Ctrl+Shift+Z", "Ctrl+E")
+
+
+def _left_by_escape(field: QWidget, event: QEvent) -> bool:
+    if isinstance(event, QKeyEvent) and (event.type(), event.key()) == (
+        QEvent.Type.KeyPress,
+        Qt.Key.Key_Escape,
+    ):
+        field.clearFocus()
+        return True
+    return claims(event, Qt.Key.Key_Escape)
 
 
 class TextLine(QLineEdit):
@@ -32,15 +41,8 @@ class TextLine(QLineEdit):
             if not self.hasFocus():
                 self.setCursorPosition(0)
 
-    @guarded
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.clearFocus()
-        else:
-            super().keyPressEvent(event)
-
     def event(self, event: QEvent) -> bool:
-        return not _is_for_the_window(event) and (claims(event, Qt.Key.Key_Escape) or super().event(event))
+        return not _is_for_the_window(event) and (_left_by_escape(self, event) or super().event(event))
 
 
 class TextBox(QPlainTextEdit):
@@ -72,12 +74,5 @@ class TextBox(QPlainTextEdit):
             self._text = self.toPlainText()
             self.edited.emit(self._text)
 
-    @guarded
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.clearFocus()
-        else:
-            super().keyPressEvent(event)
-
     def event(self, event: QEvent) -> bool:
-        return not _is_for_the_window(event) and (claims(event, Qt.Key.Key_Escape) or super().event(event))
+        return not _is_for_the_window(event) and (_left_by_escape(self, event) or super().event(event))

@@ -82,7 +82,7 @@ class FullScreen(QObject):
     def start(self) -> None:
         if not self.active:
             self.active = True
-            if self.placement.settled:
+            if self.placement.settled and not self._window.isFullScreen():
                 self._was_maximised = self._window.isMaximized()
                 self._came_from = self._window.screen().geometry(), self._window.saveGeometry()
             self._may_sleep = threading.Event()

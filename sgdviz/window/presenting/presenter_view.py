@@ -39,6 +39,7 @@ class PresenterView(QWidget):
         self._settings: SettingsPanel | None = None
         self._look: Look | None = None
         self.setWindowTitle("Speaker notes – sgdviz")
+        self.setMinimumSize(640, 400)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self._body = body = QWidget(self)
