@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 from openpyxl import Workbook
 from PIL import Image
@@ -16,7 +17,7 @@ from PIL import Image
 from resources.packaging.trial import Trial, require, require_lesson, require_lesson_in_updates, shows_paths
 from resources.packaging.window_proof import prove_window
 from sgdviz import __version__
-from sgdviz.lessons.lesson_file import built_in_lesson
+from sgdviz.lessons.lesson_file import built_in_lesson, built_in_names
 from sgdviz.lessons.view_types import VIEWS
 
 _NOBODY = 65534
@@ -40,7 +41,8 @@ def prove_executable(program: Path, ground: Path) -> None:
         desk.chmod(0o777)
         trial = Trial(program, desk, user)
         trial.refuses("this executable cannot write MP4", "export", "-o", "race.mp4")
-        prove(trial, _version, _scoreboard, _tables, _lessons, _pictures, _film, _numbers, prove_window)
+        prove(trial, _version, _scoreboard, _tables, _lessons, _network, _formula)
+        prove(trial, _pictures, _surface, _film, _numbers, prove_window)
 
 
 def prove_installed(program: Path) -> None:
@@ -80,8 +82,32 @@ def _tables(trial: Trial) -> None:
 def _lessons(trial: Trial) -> None:
     trial.output("export", "-o", "leçon.toml")
     _scoreboard(trial, "leçon.toml")
-    last = str(len(built_in_lesson().scenes))
-    require("Records read" in trial.output("table", "--scene", last), "The last scene has no scoreboard.")
+    for name in built_in_names():
+        scenes = built_in_lesson(name).scenes
+        trial.output("export", "--lesson", name, "--scene", str(len(scenes)), "-o", "last.svg")
+        drawn = "".join(ElementTree.parse(trial.desk / "last.svg").getroot().itertext())
+        require(scenes[-1].title in drawn, f"The last scene of the lesson {name} is not drawn.")
+
+
+def _network(trial: Trial) -> None:
+    """No straight line sorts a spiral this well."""
+    descent = json.loads(trial.output("table", "--lesson", "networks", "--json"))["runs"][0]
+    require(len(descent["weights"]) == 337, "The network has other weights.")
+    require(descent["accuracy"] > 0.9, f"The network's accuracy is {descent['accuracy']}.")
+
+
+def _formula(trial: Trial) -> None:
+    descent = json.loads(trial.output("table", "--cost", "(w-1)^2 + (b+2)^2", "--json"))["runs"][0]
+    require(abs(descent["w"] - 1) + abs(descent["b"] + 2) < 1e-6, f"A typed bowl led to {descent}.")
+
+
+def _surface(trial: Trial) -> None:
+    pictures = set()
+    for words in ([], ["--surface", "valley"]):
+        trial.output("export", *words, "--size", "1280x720", "-o", "surface.png")
+        with Image.open(trial.desk / "surface.png") as picture:
+            pictures.add(picture.tobytes())
+    require(len(pictures) == 2, "The surface looks like the flat landscape.")
 
 
 def _pictures(trial: Trial) -> None:

@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -18,6 +19,20 @@ PYTHON_VERSION = "3.11"
 
 # These name Linux's files and plugins, which mean nothing to a Windows program.
 _LINUX_ONLY = ("PIP_", "PYTHON", "QT_", "VIRTUAL_ENV", "XDG_")
+
+
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """A second command would replace the files under the first one."""
+    import fcntl
+
+    HOME.mkdir(parents=True, exist_ok=True)
+    with (HOME / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SystemExit(f"Another command is using {HOME}. Wait for it, or set SGDVIZ_WINE.") from None
+        yield
 
 
 def keep_current(folder: Path, recipe: str, make: Callable[[], None]) -> None:
