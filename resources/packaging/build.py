@@ -13,7 +13,9 @@ from resources.packaging.proof import prove_executable, proving_ground
 from sgdviz import __version__
 
 DIST = ROOT / "dist"
-LARGEST_ARCHIVE = 60_000_000
+_MOST_MEGABYTES = 60
+# It cannot be packed with xz as the archive is, and Qt for Linux brings 13 MB of ICU's tables.
+_MOST_MEGABYTES_OF_LINUX_SINGLE_FILE = 80
 _HERE = Path(__file__).parent
 _SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 ARCHIVE_STEM = f"sgdviz-{__version__}-{_SYSTEM}-{platform.machine().lower()}"
@@ -83,10 +85,11 @@ def main() -> None:
             freeze([spec], DIST, ROOT / "build")
             result = _pack()
             program = _unpack(result, ground)
-        size = result.stat().st_size
-        print(f"{result.relative_to(ROOT)}: {size / 1e6:.1f} MB", flush=True)
-        if size > LARGEST_ARCHIVE and not onefile:
-            raise SystemExit(f"The archive must be at most {LARGEST_ARCHIVE / 1e6:.0f} MB.")
+        size = result.stat().st_size / 1e6
+        print(f"{result.relative_to(ROOT)}: {size:.1f} MB", flush=True)
+        most = _MOST_MEGABYTES_OF_LINUX_SINGLE_FILE if onefile and _SYSTEM == "linux" else _MOST_MEGABYTES
+        if size > most:
+            raise SystemExit(f"It must be at most {most} MB.")
         prove_executable(program, ground)
 
 

@@ -30,6 +30,7 @@ _QT_PLUGINS = (
 )
 _UNUSED = (
     *("PySide6/*translations/*", "PySide6/*VirtualKeyboard*", "PySide6/opengl32sw.dll"),
+    "PySide6/Qt6Network.dll",
     *("PySide6/*Qt*Qml*", "PySide6/*Qt*Quick*", "pyqtgraph/colors/maps/*", "pyqtgraph/icons/peegee/*"),
 )
 _GLIBC = (

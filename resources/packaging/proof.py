@@ -76,7 +76,7 @@ def _tables(trial: Trial) -> None:
     for name in ("größe.csv", "größe.xlsx"):
         fit = json.loads(trial.output("table", name, "--x", "Größe", "--y", "Preis", "--json"))["optimum"]
         require(abs(fit["w"] - 2) + abs(fit["b"] - 5) < 1e-9, f"The best fit of {name} came out as {fit}.")
-    trial.refuses("gone.csv", "table", "gone.csv")
+    trial.refuses("η 梯度.csv", "table", "η 梯度.csv")
 
 
 def _lessons(trial: Trial) -> None:

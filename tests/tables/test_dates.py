@@ -27,7 +27,9 @@ def table(cells):
     ],
 )
 def test_spellings(spelling):
-    columns = load(table(day.strftime(spelling) for day in DAYS))
+    # On Windows, strftime takes only the letters of the system's code page.
+    escaped = spelling.encode("unicode_escape").decode()
+    columns = load(table(day.strftime(escaped).encode().decode("unicode_escape") for day in DAYS))
     assert (columns.x.tolist(), columns.first_date, columns.skipped) == ([1, 0, 3, 6], DAYS[1], 0)
     assert columns.assumptions == ("x counts days from 2024-02-27.",)
 
