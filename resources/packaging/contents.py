@@ -18,7 +18,7 @@ EXCLUDED_MODULES = [
     *("matplotlib", "scipy", "pandas", "yaml", "setuptools", "pkg_resources", "pytest", "hypothesis"),
     *("defusedxml", "mypy", "rich", "pygments", "threadpoolctl", "numpy.f2py", "numpy.testing"),
     *("tkinter", "sqlite3", "curses", "ssl", "_ssl", "_hashlib", "PySide6.QtNetwork"),
-    # Pillow only writes GIFs.
+    # Pillow only writes GIFs and PNGs.
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL.ImageQt"),
 ]
 # Naming those that stay keeps out GTK and the GPL-only Virtual Keyboard, whatever a new Qt adds.

@@ -3,7 +3,6 @@
 import json
 import os
 import stat
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,13 +11,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from openpyxl import Workbook
-from PIL import Image
 
-from resources.packaging.trial import Trial, require, require_lesson, require_lesson_in_updates, shows_paths
+from resources.packaging.export_proof import EXPORT_PROOFS
+from resources.packaging.trial import Trial, require, require_lesson
 from resources.packaging.window_proof import prove_window
 from sgdviz import __version__
 from sgdviz.lessons.lesson_file import built_in_lesson, built_in_names
-from sgdviz.lessons.view_types import VIEWS
 
 _NOBODY = 65534
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -42,7 +40,7 @@ def prove_executable(program: Path, ground: Path) -> None:
         trial = Trial(program, desk, user)
         trial.refuses("this executable cannot write MP4", "export", "-o", "race.mp4")
         prove(trial, _version, _scoreboard, _tables, _lessons, _network, _formula)
-        prove(trial, _pictures, _surface, _film, _numbers, prove_window)
+        prove(trial, *EXPORT_PROOFS, prove_window)
 
 
 def prove_installed(program: Path) -> None:
@@ -99,41 +97,3 @@ def _network(trial: Trial) -> None:
 def _formula(trial: Trial) -> None:
     descent = json.loads(trial.output("table", "--cost", "(w-1)^2 + (b+2)^2", "--json"))["runs"][0]
     require(abs(descent["w"] - 1) + abs(descent["b"] + 2) < 1e-6, f"A typed bowl led to {descent}.")
-
-
-def _surface(trial: Trial) -> None:
-    pictures = set()
-    for words in ([], ["--surface", "valley"]):
-        trial.output("export", *words, "--size", "1280x720", "-o", "surface.png")
-        with Image.open(trial.desk / "surface.png") as picture:
-            pictures.add(picture.tobytes())
-    require(len(pictures) == 2, "The surface looks like the flat landscape.")
-
-
-def _pictures(trial: Trial) -> None:
-    pictures = set()
-    for view in VIEWS:
-        trial.output("export", "--view", view, "--size", "1280x720", "-o", f"{view}.png")
-        with Image.open(trial.desk / f"{view}.png") as picture:
-            require(view == "many" or shows_paths(picture), f"{view}.png shows no paths.")
-            pictures.add(picture.tobytes())
-    require(len(pictures) == len(VIEWS), "Two side views look the same.")
-    for name, mark in (("race.svg", b"Mini-batch SGD"), ("race.pdf", b"Inter")):
-        trial.output("export", "-o", name)
-        require(mark in (trial.desk / name).read_bytes(), f"{name} lacks {mark!r}.")
-
-
-def _film(trial: Trial) -> None:
-    trial.output("export", "-o", "race.gif")
-    with Image.open(trial.desk / "race.gif") as film:
-        require(not shows_paths(film), "The film starts at its end.")
-        film.seek(getattr(film, "n_frames", 1) - 1)
-        require(shows_paths(film), "The film's last frame shows no paths.")
-
-
-def _numbers(trial: Trial) -> None:
-    trial.output("export", "-o", "race.csv")
-    require_lesson_in_updates(trial.desk / "race.csv")
-    trial.output("export", "-o", "race.py")
-    printed = subprocess.check_output([sys.executable, trial.desk / "race.py"], text=True)
-    require("10.44" in printed, f"The exported script printed {printed}")

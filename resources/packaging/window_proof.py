@@ -1,5 +1,7 @@
 """Proves a program's window from outside, by keys and pixels."""
 
+import ctypes
+import os
 import subprocess
 import sys
 import time
@@ -21,12 +23,19 @@ from sgdviz.lessons.presses import presses_of
 from tests.screen import AVAILABLE, running, virtual_screen
 
 _RACE_SECONDS = 15
+_WM_CLOSE = 0x0010
 
 
 def prove_window(trial: Trial) -> None:
-    if sys.platform != "linux":
+    if sys.platform == "linux":
+        _prove_on_x11(trial)
+    elif sys.platform == "win32":
+        _prove_that_it_opens_and_closes(trial)
+    else:
         _prove_that_it_stays_open(trial)
-        return
+
+
+def _prove_on_x11(trial: Trial) -> None:
     require(AVAILABLE, "It needs the programs Xvfb, openbox and xdotool.")
     trial.refuses("there is no display")
     with virtual_screen(1280, 720) as environment:
@@ -53,9 +62,13 @@ def _prove_lecture(trial: Trial, environment: dict[str, str]) -> None:
         _wait(window, updates.exists, "The window exported nothing.")
         require_lesson_in_updates(updates)
         _press(window, environment, "sgdviz$", "ctrl+q")
-        said = window.communicate(timeout=PATIENCE_SECONDS)[1]
-        require(window.returncode == 0, f"The window ended with status {window.returncode}: {said}")
-        require("Traceback" not in said, f"The window met an error: {said}")
+        _require_clean_end(window)
+
+
+def _require_clean_end(window: subprocess.Popen[str]) -> None:
+    said = window.communicate(timeout=PATIENCE_SECONDS)[1]
+    require(window.returncode == 0, f"The window ended with status {window.returncode}: {said}")
+    require("Traceback" not in said, f"The window met an error: {said}")
 
 
 def _prove_refusal_box(trial: Trial, environment: dict[str, str]) -> None:
@@ -65,11 +78,30 @@ def _prove_refusal_box(trial: Trial, environment: dict[str, str]) -> None:
         require(box.wait(PATIENCE_SECONDS) == 2, "A bad file did not end with status 2.")
 
 
+def _prove_that_it_opens_and_closes(trial: Trial) -> None:
+    """By its window, since ending a single file's process on Windows leaves the program running."""
+    if sys.platform == "win32":
+        user32 = ctypes.windll.user32
+        # A name that is in no other window's title.
+        name = f"{os.getpid()} η"
+        (trial.desk / f"{name}.toml").write_text("format = 2\n[[scene]]\n", "utf-8")
+        title = f"{name}.toml – sgdviz"
+        with running([trial.program, f"{name}.toml"], stderr=subprocess.PIPE, **trial.options()) as window:
+            _wait(window, lambda: user32.FindWindowW(None, title), f"No window is called {title}.")
+            _outlast_the_race(window)
+            user32.PostMessageW(user32.FindWindowW(None, title), _WM_CLOSE, 0, 0)
+            _require_clean_end(window)
+
+
 def _prove_that_it_stays_open(trial: Trial) -> None:
     with running([trial.program], stderr=subprocess.PIPE, **trial.options()) as window:
-        with suppress(subprocess.TimeoutExpired):
-            window.wait(_RACE_SECONDS)
-        require(window.returncode is None, f"The window ended with status {window.returncode}.")
+        _outlast_the_race(window)
+
+
+def _outlast_the_race(window: subprocess.Popen[str]) -> None:
+    with suppress(subprocess.TimeoutExpired):
+        window.wait(_RACE_SECONDS)
+    require(window.returncode is None, f"The window ended with status {window.returncode}.")
 
 
 def _xdotool(environment: dict[str, str], *words: str) -> list[str]:

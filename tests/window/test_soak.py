@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import sys
 import threading
 from collections import Counter, deque
 from pathlib import Path
@@ -269,7 +270,10 @@ class Monkey:
 
 
 def megabytes():
+    """Only Linux tells."""
     gc.collect()
+    if sys.platform != "linux":
+        return float("nan")
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
@@ -324,7 +328,7 @@ def test_random_use_never_fails_and_the_scoreboard_stays_right(qtbot, tmp_path):
     checks, memory = soak(qtbot, Monkey, tmp_path, ACTIONS)
     assert checks >= ACTIONS / 200
     # Memory outside Python's objects settles only over a long run.
-    if len(memory) >= 8:
+    if len(memory) >= 8 and sys.platform == "linux":
         assert min(memory[-3:]) < 1.2 * max(memory[: len(memory) // 2])
 
 
