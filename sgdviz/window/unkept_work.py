@@ -36,8 +36,8 @@ class UnkeptWork(QObject):
         self._timer.timeout.connect(self.compare)
         for signal in (session.changing, workspace.stage.landscape.steered, history.stepped):
             signal.connect(self._on_touched)
-        session.planned.connect(self._compare_soon)
-        session.opened.connect(self._compare_soon)
+        for signal in (session.planned, session.opened, document.changed):
+            signal.connect(self._compare_soon)
         document.replaced.connect(self.let_go)
         player.leaving.connect(self.leave)
 

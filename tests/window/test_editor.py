@@ -135,6 +135,7 @@ def test_several_scenes_are_dragged_duplicated_and_deleted_without_a_question(ap
     with answering():
         app.drag(app.find("Scenes").viewport(), middle(app, "Scenes", 3), QPoint(50, 200), QPoint(50, 9))
         assert (titles(app), app.scene.title) == ("BDAC", "D")
+        assert difference(app.rest()) == "The stage matches scene 2."
         assert titles(app.click("Duplicate scenes")) == "BDBDAC"
         app.find("Scenes").setFocus()
         assert titles(app.press("Ctrl+Down")) == "BDABDC"

@@ -14,7 +14,7 @@ from sgdviz.window.editor.scene_choices import SceneChoices
 from sgdviz.window.editor.text_fields import TextBox, TextLine
 from sgdviz.window.parts import WindowParts
 
-_LEAST_WIDTH_IN_GAPS = 120
+_LEAST_WIDTH_IN_GAPS = 100
 _HINTS = {
     "title": "The scene's heading",
     "question": "What the class is asked before the race",
