@@ -1,12 +1,14 @@
 """The reference pages name everything that there is."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from sgdviz.core.models import MODELS
 from sgdviz.lessons.scene import SETTINGS
+from tests.benchmarks.__main__ import TOPICS
 
 ROOT = Path(__file__).parent.parent
 
@@ -31,3 +33,10 @@ def test_every_setting_and_every_models_defaults_are_documented():
 def test_links_lead_somewhere(file):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", file.read_text(encoding="utf-8"))
     assert [target for target in targets if not (file.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_each_benchmark_that_the_docs_offer_can_be_loaded(topic):
+    """Nothing else runs them, so a renamed name would otherwise go unnoticed."""
+    assert callable(import_module(f"tests.benchmarks.bench_{topic}").figures)
+    assert f"`{topic}`" in page("performance.md")

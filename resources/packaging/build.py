@@ -13,7 +13,7 @@ from resources.packaging.proof import prove_executable, proving_ground
 from sgdviz import __version__
 
 DIST = ROOT / "dist"
-_MOST_MEGABYTES = 60
+MOST_MEGABYTES = 60
 # It cannot be packed with xz as the archive is, and Qt for Linux brings 13 MB of ICU's tables.
 _MOST_MEGABYTES_OF_LINUX_SINGLE_FILE = 80
 _HERE = Path(__file__).parent
@@ -87,7 +87,7 @@ def main() -> None:
             program = _unpack(result, ground)
         size = result.stat().st_size / 1e6
         print(f"{result.relative_to(ROOT)}: {size:.1f} MB", flush=True)
-        most = _MOST_MEGABYTES_OF_LINUX_SINGLE_FILE if onefile and _SYSTEM == "linux" else _MOST_MEGABYTES
+        most = _MOST_MEGABYTES_OF_LINUX_SINGLE_FILE if onefile and _SYSTEM == "linux" else MOST_MEGABYTES
         if size > most:
             raise SystemExit(f"It must be at most {most} MB.")
         prove_executable(program, ground)

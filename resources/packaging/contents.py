@@ -16,7 +16,7 @@ EXCLUDED_MODULES = [
     *("av", "readline"),
     # Libraries reach for these if they happen to be installed.
     *("matplotlib", "scipy", "pandas", "yaml", "setuptools", "pkg_resources", "pytest", "hypothesis"),
-    *("defusedxml", "mypy", "rich", "pygments", "threadpoolctl", "numpy.f2py", "numpy.testing"),
+    *("defusedxml", "mypy", "rich", "pygments", "numpy.f2py", "numpy.testing"),
     *("tkinter", "sqlite3", "curses", "ssl", "_ssl", "_hashlib", "PySide6.QtNetwork"),
     # Pillow only writes GIFs and PNGs.
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL.ImageQt"),

@@ -52,6 +52,7 @@ class Counters(Panel):
         self._moment: Moment | None = None
         self._texts: tuple[Plan, tuple[Texts, ...]] | None = None
         self._arranged: object = None
+        self._placed: object = None
         self._painted: dict[int, _Painted] = {}
         self._filled: dict[int, float | None] = {}
         self._progress = ""
@@ -71,11 +72,15 @@ class Counters(Panel):
         """`costs` are needed only for a headline that says so."""
         self._moment, plan = moment, moment.plan
         troubles = [_trouble(standing) for standing in moment.standings]
-        runs = [(run.style, run.visible) for run in plan.runs]
-        state = plan.selected, plan.scene.headline, self._columns(plan), self.look, self.size()
-        if self._arranged != (arranged := (self._widest(plan), troubles, runs, state)):
+        runs = [(run.name, run.style, run.visible) for run in plan.runs]
+        state = runs, plan.selected, plan.scene.headline, self._columns(plan), self.look, self.size()
+        if self._arranged != (arranged := (self._widest(plan), troubles, state)):
             self._arranged = arranged
             self._arrange(plan, troubles)
+            # Most moves of a slider change some words, but leave every part where it is.
+            if self._placed != (placed := (self.type, self.cells, state)):
+                self._placed = placed
+                self._place_labels(plan)
         for index, standing in enumerate(moment.standings):
             self._show_numbers(moment, index, costs[index] if costs else Cost(math.nan))
             cell, trouble = self.cells[index], "" if moment.asking else troubles[index]
@@ -114,8 +119,10 @@ class Counters(Panel):
         room.setHeight(min(room.height(), _TALLEST_ROW * len(runs)))
         arrangement = largest_fitting(runs, room.width(), room.height(), self._columns(plan))
         self.type, self.cells = arrangement.type, arrangement.cells(runs, room)
+
+    def _place_labels(self, plan: Plan) -> None:
         self._painted, self._filled = {}, {}
-        caption, theme = HEADLINES[plan.scene.headline].caption, self.theme
+        runs, caption, theme = self._widest(plan), HEADLINES[plan.scene.headline].caption, self.theme
         for index, (number, records) in enumerate(zip(self._numbers, self._records, strict=True)):
             run = plan.runs[index] if index < len(runs) else None
             counted_apart = bool(run and runs[index].records)

@@ -31,6 +31,8 @@ def main(topics):
     screen = virtual_screen(3840, 2160) if AVAILABLE else nullcontext(dict(os.environ))
     with screen as environment, tempfile.TemporaryDirectory() as home:
         environment |= {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        # Users' modules are compiled once, not at every start.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         code = "import sys; from tests.benchmarks.__main__ import report; report(sys.argv[1])"
         return max(
             subprocess.call([sys.executable, "-c", code, topic], env=environment)

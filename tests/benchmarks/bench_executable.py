@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 from PIL import ImageGrab
 
-from resources.packaging.build import ARCHIVE_STEM, DIST, LARGEST_ARCHIVE, freeze
+from resources.packaging.build import ARCHIVE_STEM, DIST, MOST_MEGABYTES, freeze
 from resources.packaging.contents import EXCLUDED_MODULES, ROOT
 from tests.benchmarks.timing import Figure, best_seconds, duration
 from tests.screen import AVAILABLE, running, virtual_screen
@@ -92,8 +92,10 @@ def figures() -> Iterator[Figure]:
         yield Figure("Executable", "not measured: it needs Linux, and `python dev.py build` first")
         return
     size = archive.stat().st_size
-    limit = f"≤ {LARGEST_ARCHIVE / 1e6:.0f} MB"
-    yield Figure("Executable, archive", f"{size / 1e6:.1f} MB", target=limit, met=size <= LARGEST_ARCHIVE)
+    limit = f"≤ {MOST_MEGABYTES} MB"
+    yield Figure(
+        "Executable, archive", f"{size / 1e6:.1f} MB", target=limit, met=size <= MOST_MEGABYTES * 1e6
+    )
     yield first_picture()
     yield table()
     yield table("--records", "1000000", "--budget", "1000000")

@@ -1,6 +1,8 @@
 """How long exports take, and how large they are."""
 
 import csv
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -9,7 +11,6 @@ from pathlib import Path
 import sgdviz
 from sgdviz.export.formats import export, video_available
 from sgdviz.generators import finish
-from sgdviz.lessons.lesson_file import built_in_lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.race.loading import load_problem
 from sgdviz.race.numbers import byte_size
@@ -18,8 +19,8 @@ from tests.benchmarks.timing import Figure, best_seconds, duration, speed_up, wi
 
 
 def figures() -> Iterator[Figure]:
-    scenes = built_in_lesson().scenes
-    films = {"default scene": scenes[0], "a million steps": scenes[3], "Many runs": scenes[9]}
+    long = Scene(records=999_983, batch_size=("all", 37, 1), steps=1_000_000)
+    films = {"default scene": Scene(), "a million steps": long, "Many runs": Scene(view="many")}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for suffix in (".png", ".svg", ".pdf"):
@@ -33,12 +34,21 @@ def figures() -> Iterator[Figure]:
             if video_available():
                 yield within(f"MP4 at 1280×720, {what}", _timed(scene, folder / "film.mp4")[0], RACE_SECONDS)
         scene, target = Scene(batch_size=1, steps=1_000_000), folder / "updates.csv"
-        baseline = best_seconds(partial(_plain_csv, scene, target), 1)
-        yield speed_up("CSV of a million updates", _timed(scene, target)[0], "csv.writer", baseline, 1)
+        baseline = best_seconds(partial(_plain_csv, scene, folder / "plain.csv"), 1)
+        yield speed_up("CSV of a million updates", _timed(scene, target)[0], "csv.writer", baseline, 2)
+        yield within("The same, as a whole command", _command(target, "--batch-size=1", "--steps=1000000"), 2)
+        for suffix in (".html", ".pdf"):
+            seconds = _command(handout := folder / f"lesson{suffix}", "--all")
+            yield within(f"The twelve scenes as {suffix}, {byte_size(handout.stat().st_size)}", seconds, 60)
 
 
 def _timed(scene: Scene, target: Path, repeats: int = 1) -> tuple[float, int]:
     return best_seconds(lambda: finish(export(scene, target)), repeats), target.stat().st_size
+
+
+def _command(target: Path, *words: str) -> float:
+    command = [sys.executable, "-m", "sgdviz", "export", *words, "-o", target]
+    return best_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 1)
 
 
 def _plain_csv(scene: Scene, target: Path) -> None:

@@ -36,10 +36,7 @@ sgdviz.cli.commands.main(["--size", "1920x1080", *sys.argv[1:]])
 
 @contextmanager
 def shown(code, *words):
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    with running(
-        [sys.executable, "-c", code, *words], cwd=ROOT, env=environment, stdout=subprocess.PIPE
-    ) as process:
+    with running([sys.executable, "-c", code, *words], cwd=ROOT, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline()
         yield process
 

@@ -66,7 +66,7 @@ def a_million_updates() -> Iterator[Figure]:
 
     regressor = SGDRegressor(penalty=None, learning_rate="constant", eta0=0.1, max_iter=1, tol=None)
     theirs = best_seconds(partial(regressor.fit, x[:, None], y), 9)
-    yield speed_up(what, ours, "scikit-learn's SGDRegressor, one epoch", theirs, 1)
+    yield speed_up(what, ours, "scikit-learn's SGDRegressor, one epoch", theirs, 3)
 
     if sys.platform == "linux":
         megabytes = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY])) * 1024 / 1e6

@@ -187,7 +187,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._close_up.set_surface(None)
             self._close_up.set_drawings(drawings)
         self._annotator.annotate(theme, moment, main, self.close_up, self.overlay, self._paths)
-        self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else _FRAME_SLICE_SECONDS, reveal=True)
+        self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else self._slice_seconds, reveal=True)
         if self._surface.moving and not self._tilter.isActive():
             self._tilter.start()
 
@@ -212,15 +212,22 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
     def _in_motion(self) -> bool:
         return self._orbiting or self._surface.moving
 
+    @property
+    def _playing(self) -> bool:
+        return self._moment is not None and self._moment.playing
+
+    @property
+    def _slice_seconds(self) -> float:
+        """How long the paths may be drawn at a stretch. Under a slider, most are then painted only once."""
+        return _FRAME_SLICE_SECONDS if self._playing else _IDLE_SLICE_SECONDS
+
     @Slot()
     def _on_idle(self) -> None:
         """Showing a partial trail costs more than drawing it, so that is done only now and then."""
-        playing = self._moment is not None and self._moment.playing
-        due = not playing and time.perf_counter() > self._revealed + _REVEAL_SECONDS
-        seconds = _FRAME_SLICE_SECONDS if playing else _IDLE_SLICE_SECONDS
+        due = not self._playing and time.perf_counter() > self._revealed + _REVEAL_SECONDS
         if not self._in_motion:
-            self._sharpen(time.perf_counter() + seconds)
-        self._refine(seconds, reveal=due)
+            self._sharpen(time.perf_counter() + self._slice_seconds)
+        self._refine(self._slice_seconds, reveal=due)
 
     def _sharpen(self, deadline: float) -> None:
         if (picture := self._surface.picture) and not picture.sharp:

@@ -1,6 +1,8 @@
 """Shows a table as it was read, and asks for its columns, its model and how to read it."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import (
@@ -22,14 +24,14 @@ from sgdviz.lessons.table_source import READING_SETTINGS
 from sgdviz.race.numbers import counted
 from sgdviz.tables.columns import MOST_INPUTS, Columns, TableError, quoted
 from sgdviz.tables.encodings import COMMON_ENCODINGS
-from sgdviz.tables.opening import open_table, paste_table
-from sgdviz.tables.reading import read_columns
-from sgdviz.tables.table import Table
 from sgdviz.window.controls.buttons import named
 from sgdviz.window.controls.editors import Chooser
 from sgdviz.window.dialogs.tick_list import TickList
 from sgdviz.window.session import Session
 from sgdviz.window.worker import Worker
+
+if TYPE_CHECKING:
+    from sgdviz.tables.table import Table
 
 _MOST_PREVIEW_COLUMNS = 60
 
@@ -113,11 +115,7 @@ class TableDialog(QDialog):
         self._y.clear()
         self._offer_to_skip(None)
         self._say("Reading…")
-        if isinstance(self._source, Path):
-            work = open_table(self._source, settings.sheet, settings.encoding, settings.header)
-        else:
-            work = paste_table(self._source, settings.header)
-        self._worker.submit("table", then_result(work), self._on_read, self._say)
+        self._worker.submit("table", _opening(self._source, settings), self._on_read, self._say)
 
     def _offer_sheets(self, sheets: list[str], chosen: int) -> None:
         self._sheet.offer(sheets, chosen)
@@ -149,18 +147,18 @@ class TableDialog(QDialog):
         self._status.setText(text)
         self._use.setEnabled(False)
 
-    def _on_read(self, result: float | Table | Columns) -> None:
-        if isinstance(result, Table):
-            self._show_table(result)
+    def _on_read(self, result: "float | Table | Columns") -> None:
+        if isinstance(result, float | int):
+            self._say(f"Reading… {result:.0%}")
         elif isinstance(result, Columns):
             self._columns = result
             self._offer_to_skip(result.likely_missing)
             self._model.setCurrentText(result.suggested_model)
             self._judge()
         else:
-            self._say(f"Reading… {result:.0%}")
+            self._show_table(result)
 
-    def _show_table(self, table: Table) -> None:
+    def _show_table(self, table: "Table") -> None:
         self._table = table
         if table.sheet in table.sheets:
             self._offer_sheets(list(table.sheets), table.sheets.index(table.sheet))
@@ -238,8 +236,8 @@ class TableDialog(QDialog):
             self._say("Tick at least one column as x.")
             return
         self._say("Reading…")
-        work = read_columns(self._table, x, self._y.currentIndex(), self._settings.missing)
-        self._worker.submit("table", then_result(work), self._on_read, self._say)
+        job = _reading(self._table, x, self._y.currentIndex(), self._settings.missing)
+        self._worker.submit("table", job, self._on_read, self._say)
 
     @Slot()
     def _judge(self) -> None:
@@ -272,3 +270,19 @@ class TableDialog(QDialog):
             )
         self._source, self._table, self._columns = "", None, None
         super().done(result)
+
+
+def _opening(source: Path | str, settings: Scene) -> Iterator["float | Table"]:
+    # The reader is imported by its jobs, on the worker. On the GUI thread that would stop play for frames.
+    from sgdviz.tables.opening import open_table, paste_table
+
+    if isinstance(source, Path):
+        yield from then_result(open_table(source, settings.sheet, settings.encoding, settings.header))
+    else:
+        yield from then_result(paste_table(source, settings.header))
+
+
+def _reading(table: "Table", x: list[int], y: int, missing: float | None) -> Iterator[float | Columns]:
+    from sgdviz.tables.reading import read_columns
+
+    yield from then_result(read_columns(table, x, y, missing))
