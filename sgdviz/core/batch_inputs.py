@@ -61,7 +61,8 @@ def inputs_of_run(objective: Objective, batches: Batches) -> tuple[Gradient, Ite
     """Each update's batch for a single run, and the gradient that reads it."""
     x, y, indices, record_gradient = objective.x, objective.y, batches.indices, objective.model.gradient
     if isinstance(objective, ManyWeights):
-        return BatchGradient(objective), cut(batches, indices)
+        cheap = indices is None and objective.whole_gradient_is_cheap
+        return objective.cheap_whole_gradient if cheap else BatchGradient(objective), cut(batches, indices)
     if has_summary(objective, batches.segment.method):
         gradient, columns = summarise(objective, batches)
         return gradient, zip(*map(each, columns), strict=False)

@@ -41,6 +41,8 @@ def batch_seconds(objective: Objective, method: Method) -> float:
 
 def gradient_seconds(objective: Objective, method: Method) -> float:
     """One lane's gradient of one batch, within an array."""
+    if objective.whole_gradient_is_cheap and method.batch_size >= objective.n:
+        return objective.size * objective.record_seconds
     records = 1 if has_summary(objective, method) else mean_batch(objective.n, method)
     return records * objective.record_seconds
 

@@ -29,7 +29,8 @@ class Plane:
     def project(self, theta: Weights) -> Floats:
         """The nearest points of the plane, for θ along the last axis."""
         weights = np.asarray(theta, dtype=np.float64)
-        return weights if self.objective.size == 2 else (weights - self.origin) @ self.directions.T
+        # Subtracting first would copy a whole path, which takes several times as long as the product.
+        return weights if self.objective.size == 2 else self.along(weights) - self.along(self.origin)
 
     def point(self, theta: Weights) -> Point:
         across, up = self.project(theta).tolist()

@@ -28,6 +28,8 @@ _DATE_AND_TIME = re.compile(
 _BETWEEN_PARTS = re.compile(r"(?:[-/., 年月日]|(?<=\d)(?:st|nd|rd|th)\b)+")
 # As in POSIX, a year written 69 is 1969, and 68 is 2068.
 _FIRST_SHORT_YEAR = 1969
+# Ninety years, since a long table repeats its days and need not be in their order.
+_DAYS_REMEMBERED = 32_768
 
 
 def is_date(cell: str) -> bool:
@@ -92,7 +94,7 @@ def _span(days: Floats) -> float:
     return float(np.fmax.reduce(days, initial=-np.inf) - np.fmin.reduce(days, initial=np.inf))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_DAYS_REMEMBERED)
 def _readings(cell: str) -> tuple[Readings, float]:
     """Also returns how far the cell's time zone is ahead of UTC, in days."""
     parts = _DATE_AND_TIME.fullmatch(" ".join(cell.lower().split()))
@@ -111,7 +113,7 @@ def _readings(cell: str) -> tuple[Readings, float]:
     return (day_first + share, month_first + share, year_first + share), zone
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_DAYS_REMEMBERED)
 def _day_numbers(text: str) -> Readings:
     parts = _BETWEEN_PARTS.sub(" ", text).split()
     named = [part in _MONTH_NUMBERS for part in parts]

@@ -88,6 +88,7 @@ def figures():
             if os.environ.get("SGDVIZ_FEATURES", "") not in what:
                 continue
             scene = Scene(**settings)
+            lesson.unlink(missing_ok=True)
             write_lesson(Lesson((scene,)), lesson)
             first, complete, pause, frame = in_window(scene)
             python = best_seconds(lambda settings=settings: str(sgdviz.compare(**settings)), 1)

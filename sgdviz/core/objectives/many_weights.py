@@ -20,6 +20,8 @@ _PRODUCTS_IN_ONE_THREAD = 262_144
 _FEWEST_RECORDS_AT_ONCE = 16
 _MOST_HESSIAN_WEIGHTS = 1001
 _MOST_HESSIAN_PRODUCTS = 2e10
+# The first update of gradient descent waits for these.
+_MOST_PRODUCTS_FOR_SHORTCUT = 2e9
 
 
 class ManyWeights(Objective):
@@ -34,6 +36,11 @@ class ManyWeights(Objective):
         self.records_at_once = max(
             min(_NUMBERS_AT_ONCE // self._most_units, _PRODUCTS_IN_ONE_THREAD // largest_layer),
             _FEWEST_RECORDS_AT_ONCE,
+        )
+        self.whole_gradient_is_cheap = (
+            model.quadratic is not None
+            and not network.hidden
+            and self.size < self.n <= _MOST_PRODUCTS_FOR_SHORTCUT / self.size**2
         )
 
     @property
@@ -85,6 +92,16 @@ class ManyWeights(Objective):
         if indices is not None and indices.ndim > 1:
             return np.array([gradient(theta, row, np) for row in indices])
         return gradient(theta, indices, np)
+
+    def cheap_whole_gradient(self, theta: Floats, indices: None, maths: Maths) -> Floats:
+        """The cost of a line is quadratic, so its gradient changes in proportion to θ."""
+        at_zero, hessian = self._slopes_at_zero
+        return np.asarray(at_zero + hessian @ theta)
+
+    @cached_property
+    def _slopes_at_zero(self) -> tuple[Floats, Floats]:
+        zero = np.zeros(self.size)
+        return self.gradient(zero), self._hessian(zero)
 
     @cached_property
     def _convex_fit(self) -> ConvexFit:

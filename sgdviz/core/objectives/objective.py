@@ -26,6 +26,8 @@ class Objective(ABC):
     """Whether the cost needs no pass over the data."""
     is_quadratic = False
     """Whether this is a line on one x, whose updates are affine maps of w and b."""
+    whole_gradient_is_cheap = False
+    """With more than two weights: whether the gradient of all records needs no pass over them."""
 
     def __init__(self, model: Model, inputs: Floats, y: Floats, network: Network) -> None:
         self.model = model
