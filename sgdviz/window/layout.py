@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, Qt, QTimer, Slot
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QRect, QTimer, Slot
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from sgdviz.drawing.guard import guarded
@@ -20,21 +20,6 @@ _SETTLE_MILLISECONDS = 80
 _LEAST_SCALE_BESIDE_SETTINGS = 0.58
 
 
-class _Stretched(QWidget):
-    """A picture of the window, which stands in for it during a resize."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.picture = QPixmap()
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.hide()
-
-    @guarded
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.drawPixmap(self.rect(), self.picture)
-
-
 class WindowLayout(QWidget):
     def __init__(self, workspace: Workspace, look_for: Callable[[int, int], Look], parent: QWidget) -> None:
         """`look_for` gives the look for a workspace of some width, less some of the window's height."""
@@ -45,7 +30,6 @@ class WindowLayout(QWidget):
         self.editor: LessonEditor | None = None
         self.presenter: PresenterView | None = None
         workspace.setParent(self)
-        self._stretched = _Stretched(self)
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self.arrange)
 
@@ -79,16 +63,9 @@ class WindowLayout(QWidget):
             settings.raise_()
         if presenter:
             presenter.arrange(lent_settings)
-        self._stretched.hide()
-        self._stretched.picture = QPixmap()
 
-    def stretch(self) -> None:
-        """While an edge of the window is dragged, the old picture follows it. Laying out would lag."""
-        if self._stretched.isHidden():
-            self._stretched.picture = self.grab(self.childrenRect())
-        self._stretched.setGeometry(self.rect())
-        self._stretched.show()
-        self._stretched.raise_()
+    def arrange_after_resize(self) -> None:
+        """While an edge of the window is dragged, everything keeps its place. Laying out would lag."""
         self._settle.start(_SETTLE_MILLISECONDS)
 
     @guarded

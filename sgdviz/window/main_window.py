@@ -234,8 +234,9 @@ class MainWindow(QMainWindow):
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenting.blank.setGeometry(self.rect())
-        if event.spontaneous() and self.workspace.stage.moment is not None:
-            self._layout.stretch()
+        dragged = event.spontaneous() and not (self.isFullScreen() or self.isMaximized())
+        if dragged and self.workspace.stage.moment is not None:
+            self._layout.arrange_after_resize()
         else:
             self._layout.arrange()
 
