@@ -186,7 +186,9 @@ class Workspace(QWidget):
     @Slot()
     def _on_ghosts_changed(self) -> None:
         self.stage.landscape.ghosts = self.ghosts.moment
-        self.stage.landscape.redraw()
+        # Those of a new race wait for it to be displayed, since the old one may have other weights.
+        if self.stage.moment and self.stage.moment.race is self._followed:
+            self.stage.landscape.redraw()
 
     @Slot()
     def _on_moment_changed(self) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 import sgdviz
 from sgdviz.drawing.theme import THEMES
+from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.scene import Scene
 from sgdviz.tables.columns import Columns
 from tests.stage.pixels import coloured, pixels
@@ -58,6 +59,12 @@ def test_ghosts_are_drawn_on_the_present_slice(launch):
     with_ghost = colour_there()
     app.press("G").rest()
     assert with_ghost[2] < colour_there()[2] - 30
+
+
+def test_a_scenes_ghosts_are_never_drawn_on_the_scene_before(launch):
+    app = launch(lesson=Lesson((Scene(), MOONS.changed(ghosts=MOONS.changed(lr=0.3))))).at_end()
+    assert app.press("PgDown").rest().stage.landscape.ghosts.plan.scene.lr == (0.3,) * 3
+    assert app.press("PgUp").rest().stage.landscape.ghosts is None
 
 
 def test_bounds_and_a_point_are_in_the_slices_own_units(launch):
