@@ -63,7 +63,7 @@ def test_ghosts_are_drawn_on_the_present_slice(launch):
 
 def test_a_scenes_ghosts_are_never_drawn_on_the_scene_before(launch):
     app = launch(lesson=Lesson((Scene(), MOONS.changed(ghosts=MOONS.changed(lr=0.3))))).at_end()
-    assert app.press("PgDown").rest().stage.landscape.ghosts.plan.scene.lr == (0.3,) * 3
+    assert app.press("PgDown").rest().stage.landscape.ghosts.plan.runs[0].method.lr == 0.3
     assert app.press("PgUp").rest().stage.landscape.ghosts is None
 
 
