@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 RACE_SECONDS = 10.0
-_MOST_LINEAR_UPDATES = 500
+_MOST_LINEAR_UPDATES = 600
 _EVEN_UPDATES = 10
 
 

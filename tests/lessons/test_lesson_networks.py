@@ -35,3 +35,5 @@ def test_the_held_out_cost_rises_while_the_training_cost_falls():
     assert problem.objective.cost(weights[-1]) < 0.02
     assert held_out.argmin() < len(held_out) / 4
     assert held_out[-1] > 2 * held_out.min()
+    assert problem.objective.accuracy(weights[-1]) == 1
+    assert problem.held_out.accuracy(weights[-1]) <= 47 / 50
