@@ -1,5 +1,6 @@
 """Changes the values in a piece of TOML, and leaves its comments, order and spelling alone."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping
@@ -10,9 +11,12 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Item, Table
 
-from sgdviz.lessons.toml_text import comments
+from sgdviz.lessons.toml_text import comments, masked
 
 _LONGEST_INLINE_LIST = 90
+_MOVED = "#\ue000"
+_COMMENTS_THEN_HEADER = re.compile(r"^((?:[ \t]*+#++\n)++)([ \t]*\[\[ *\w+ *\..*\n)?", re.MULTILINE)
+_HEADER_THEN_MOVED = re.compile(rf"^([ \t]*\[\[.*\n)((?:{_MOVED}.*\n)+)", re.MULTILINE)
 
 
 def edited(text: str, values: Mapping[str, Any]) -> str:
@@ -21,9 +25,9 @@ def edited(text: str, values: Mapping[str, Any]) -> str:
     if tomllib.loads(text) == values:
         return text
     with suppress(TOMLKitError, tomllib.TOMLDecodeError):
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(_with_comments_below_headers(text))
         _update(document, values, top=True)
-        if tomllib.loads(result := document.as_string()) == values:
+        if tomllib.loads(result := _with_comments_above_headers(document.as_string())) == values:
             return _with_comments_of(text, result)
     # tomlkit cannot edit every layout that TOML allows, such as a sub-table added to dotted keys.
     return _with_comments_of(text, written(values))
@@ -40,6 +44,20 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(each) for key, each in value.items() if each is not None}
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def _with_comments_below_headers(text: str) -> str:
+    """tomlkit gives the comments above a sub-section, such as a press, to the one before it."""
+    for found in reversed(list(_COMMENTS_THEN_HEADER.finditer(masked(text)))):
+        if found[2]:
+            above, header = (text[slice(*found.span(group))] for group in (1, 2))
+            moved = "".join(f"{_MOVED}{line}\n" for line in above.split("\n")[:-1])
+            text = text[: found.start()] + header + moved + text[found.end() :]
+    return text
+
+
+def _with_comments_above_headers(text: str) -> str:
+    return _HEADER_THEN_MOVED.sub(lambda found: found[2].replace(_MOVED, "") + found[1], text)
 
 
 def _with_comments_of(old: str, new: str) -> str:

@@ -52,9 +52,9 @@ class History(QObject):
         self._later.clear()
 
     def remember_for_good(self, shown: Scene) -> None:
-        """Before leaving a stage whose changes the user may yet want."""
-        self.remember()
-        self._earlier[-1] = replace(self._earlier[-1], shown=shown, lasting=True)
+        """Before leaving a stage whose changes the user may yet want. What can be redone still can."""
+        self._typing = None
+        self._earlier.append(replace(self._now(), shown=shown, lasting=True))
 
     def forget_trials(self) -> None:
         """Drops the latest steps that changed only the stage of the present scene."""

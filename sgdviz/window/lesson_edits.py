@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal, Slot
 from sgdviz.lessons import press_edits
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.lesson_reading import MOST_SCENES
-from sgdviz.lessons.presses import changed_settings, presses_of
-from sgdviz.lessons.scene import Scene
+from sgdviz.lessons.presses import changed_settings, presses_fit, presses_of
+from sgdviz.lessons.scene import SETTINGS, Scene
 from sgdviz.lessons.scene_names import scene_name
 from sgdviz.window.files.document import Document
 from sgdviz.window.history import History
@@ -45,6 +45,7 @@ class LessonEdits(QObject):
         self._given_names: set[str] = set()
         """Titles that nobody typed. They follow their scene's settings."""
         history.stepped.connect(self._on_stepped)
+        document.replaced.connect(self._on_replaced)
 
     @property
     def entry(self) -> int | None:
@@ -55,6 +56,10 @@ class LessonEdits(QObject):
     def lesson_of_the_stage(self) -> Lesson:
         scene = self._named(self._difference.as_scene(), None, ())
         return Lesson((scene,), scene.title if scene.table else "")
+
+    def let_title_follow(self) -> None:
+        """For the scene of `lesson_of_the_stage`, once that is the open lesson."""
+        self._given_names.add(self._document.scene.title)
 
     def set_title(self, title: str) -> None:
         self._history.remember(typing="lesson title")
@@ -113,11 +118,11 @@ class LessonEdits(QObject):
         """The stage's settings become those of the scene, or of the previewed press."""
         document, entry = self._document, self.entry
         with self._refusal_noticed():
-            if entry is not None:
-                scene = self._with_settings(self._difference.changes(), self._difference.shown)
-            elif (scene := self._workspace.scene_with_shown_settings()).press != document.scene.press:
+            scene = self._with_settings(self._difference.changes(), self._difference.shown)
+            if entry is None and not presses_fit(scene):
+                scene = scene.changed(press=())
                 self._say("The scene's further presses no longer fit, and are gone. Undo brings them back.")
-            elif self._workspace.takeaway_warning():
+            elif entry is None and self._workspace.takeaway_warning():
                 self._say("Check that the takeaway still holds.")
             if scene.title in self._given_names:
                 scenes, index = document.lesson.scenes, document.index
@@ -176,8 +181,16 @@ class LessonEdits(QObject):
     def _with_settings(self, changes: dict[str, Any], shown: Scene) -> Scene:
         scene, entry = self._document.scene, self.entry
         if entry is None:
+            self._check_that_no_press_sets(changes)
             return scene.changed(**changes)
         return press_edits.with_press_settings(scene, entry, changes, shown)
+
+    def _check_that_no_press_sets(self, changes: dict[str, Any]) -> None:
+        """At a takeaway or a replay, such a change would reach the scene's start and not what is shown."""
+        if self._player.previewed is not None:
+            for name in changes.keys() & changed_settings(self._document.scene, self._difference.saved):
+                advice = "Change it where it is set, or keep it as a new press."
+                raise ValueError(f"Here the scene's own {SETTINGS[name].key} does not apply. {advice}")
 
     def _with_changes(self, scene: Scene, press: int | None) -> Scene:
         """The scene at this press, with whatever on the stage is not yet kept."""
@@ -201,7 +214,7 @@ class LessonEdits(QObject):
         if entry is not None:
             previewed = press_edits.index_of(scene, entry)
         elif previewed is not None and (previewed >= len(presses) or presses[previewed].entry is not None):
-            previewed = None
+            previewed = shown = None
         shown = shown or self._with_changes(scene, previewed)
         if (scene, shown) != (document.scene, self._session.wanted):
             self._commit(
@@ -242,6 +255,10 @@ class LessonEdits(QObject):
             self._say(str(error))
             # The field that was refused goes back to what the lesson holds.
             self._document.changed.emit()
+
+    @Slot()
+    def _on_replaced(self) -> None:
+        self._given_names.clear()
 
     @Slot(bool)
     def _on_stepped(self, elsewhere: bool) -> None:

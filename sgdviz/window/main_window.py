@@ -142,6 +142,7 @@ class MainWindow(QMainWindow):
     def new_lesson(self) -> None:
         """Its one scene is what the stage shows."""
         if self.files.begin_lesson(self.edits.lesson_of_the_stage()):
+            self.edits.let_title_follow()
             self._set_editor_open(True)
             assert self._layout.editor is not None
             self._layout.editor.begin_with_title()

@@ -49,6 +49,8 @@ class Session(QObject):
         self.race = self._incoming = Race.empty(plan)
         self.original = plan.scene
         """The settings that a reset restores, and that the takeaway speaks of."""
+        self.unopened: Scene | None = None
+        """The scene that was last asked for, if it could not be opened."""
         self.dragging = False
         self._loading: Scene | None = None
         self._opening: Scene | None = None
@@ -81,7 +83,7 @@ class Session(QObject):
         """Begin afresh on this scene."""
         if undoable:
             self._remember()
-        self._opening = scene
+        self._opening, self.unopened = scene, None
         self._show(scene)
 
     def change(self, scene: Scene) -> None:
@@ -169,6 +171,7 @@ class Session(QObject):
 
     def _on_refused(self, message: str) -> None:
         """The scene on screen stays."""
+        self.unopened = self._opening or self.unopened
         self._loading = self._opening = None
         self._deferred.clear()
         self.change_refused.emit()

@@ -32,6 +32,9 @@ def differences(saved: Scene, shown: Scene) -> dict[str, Any]:
         return bool(given) and saved.each_run(name) == shown.each_run(name)
 
     changes = {name: value for name, value in changed_settings(saved, shown).items() if name not in TEACHING}
+    # A press writes "no view" out, where the stage leaves it unsaid.
+    if saved.side_view == shown.side_view is None:
+        changes.pop("view", None)
     return {} if all(map(same_for_each_run, changes)) else changes
 
 

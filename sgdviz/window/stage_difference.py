@@ -32,9 +32,15 @@ class StageDifference:
         """With the landscape as it has been zoomed and turned."""
         return self._session.wanted.changed(**self._landscape.steered_settings)
 
+    @property
+    def scene_failed(self) -> bool:
+        """The stage still shows what it did before, which must not pass for a change to this scene."""
+        unopened = self._session.unopened
+        return unopened is not None and without_words(unopened) == without_words(self._document.scene)
+
     def as_scene(self, like: Scene | None = None) -> Scene:
         """The stage as a scene without words. What `like` leaves to a default stays so, if it can."""
-        if self._session.opening:
+        if self._session.opening or self.scene_failed:
             return without_words(self.saved)
         return without_words(with_shown_settings(like or self.saved, self.shown, self._session.plan.problem))
 

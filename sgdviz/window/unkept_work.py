@@ -31,14 +31,15 @@ class UnkeptWork(QObject):
         self._workspace = workspace
         self._difference = workspace.difference
         self._is_work = False
-        self._held_notice = ""
+        self.held_notice = ""
+        """About work that was left while presenting. It waits for the editor, out of the class's sight."""
         self._timer = QTimer(self, singleShot=True, interval=_COMPARE_MILLISECONDS)
         self._timer.timeout.connect(self.compare)
         for signal in (session.changing, workspace.stage.landscape.steered, history.stepped):
             signal.connect(self._on_touched)
         for signal in (session.planned, session.opened, document.changed):
             signal.connect(self._compare_soon)
-        document.replaced.connect(self.let_go)
+        document.replaced.connect(self._on_replaced)
         player.leaving.connect(self.leave)
 
     @property
@@ -46,9 +47,9 @@ class UnkeptWork(QObject):
         return not self._timer.isActive()
 
     def on_editor_shown(self) -> None:
-        if self._held_notice:
-            self._workspace.notice.say(self._held_notice)
-        self._held_notice = ""
+        if self.held_notice:
+            self._workspace.notice.say(self.held_notice)
+        self.held_notice = ""
         self._is_work = bool(self._difference.changes())
         if not self._is_work:
             self._history.forget_trials()
@@ -80,11 +81,16 @@ class UnkeptWork(QObject):
             number = self._document.index + 1
             notice = f"The changes on the stage were not kept in scene {number}. Undo brings them back."
             if self._player.presenting:
-                self._held_notice = notice
+                self.held_notice = notice
             else:
                 self._workspace.notice.say(notice)
         else:
             self._history.forget_trials()
+        self.let_go()
+
+    @Slot()
+    def _on_replaced(self) -> None:
+        self.held_notice = ""
         self.let_go()
 
     @Slot()

@@ -112,9 +112,12 @@ def test_built_in_lessons_are_found_from_their_files(tmp_path, monkeypatch):
         built_in_lesson("../adam")
 
 
-def test_a_press_takes_its_comments_along_when_it_is_moved_or_another_is_removed(tmp_path):
+@pytest.mark.parametrize(
+    "press", ["[[scene.press]]\nseed = N # N\n", "# On\n  # N\n[[scene.press]]\nseed = N\n"]
+)
+def test_a_press_takes_its_comments_along_when_it_is_moved_or_another_is_removed(tmp_path, press):
     path = tmp_path / "a.toml"
-    presses = [f"[[scene.press]]\nseed = {seed} # number {seed}\n" for seed in (1, 2, 3)]
+    presses = [press.replace("N", seed) for seed in "123"]
     path.write_text("format = 2\n[[scene]]\n" + "".join(presses))
     lesson = read_lesson(path)
     scene, _ = with_press_moved(without_press(lesson.scenes[0], 0), 0, 1)

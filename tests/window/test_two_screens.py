@@ -41,6 +41,12 @@ def on_laptop(app, name):
     return found
 
 
+def test_the_lecturers_dialogs_open_on_the_laptop(app):
+    laptop = app.window.workspace.bar.window()
+    laptop.setGeometry(3000, 0, 1000, 700)
+    assert laptop.geometry().contains(app.window.dialogs.export().geometry().center())
+
+
 def test_the_laptop_shows_the_notes_and_tells_each_next_press(app):
     assert on_laptop(app, "Speaker notes").toPlainText() == FIRST.notes
     (slider := on_laptop(app, "Batch size")).activateWindow()

@@ -33,6 +33,9 @@ class Dialogs(QObject):
                 child.setAcceptDrops(False)
             # Some window managers leave nothing focused, and the clicker's keys would go nowhere.
             dialog.finished.connect(self._window.activateWindow, Qt.ConnectionType.QueuedConnection)
+        if self._parts.workspace.lent:
+            # Off the projector. Those meant for the class move back when they are shown.
+            dialog.move(self._parts.workspace.bar.window().geometry().center() - dialog.rect().center())
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()

@@ -41,6 +41,8 @@ class DifferenceBar(QWidget):
         self._words.setText(
             f"The stage differs from {place}: {words}" if words else f"The stage matches {place}."
         )
+        if parts.workspace.difference.scene_failed:
+            self._words.setText(f"{place.capitalize()} could not be opened, so the stage does not show it.")
         self._words.setToolTip(words)
         self._buttons[0].setToolTip(f"Keep the stage's settings in {place}")
         for button in self._buttons:

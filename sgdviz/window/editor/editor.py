@@ -50,7 +50,8 @@ class LessonEditor(QObject):
         self.shown = shown
         if not shown:
             self._parts.unkept.on_editor_hidden()
-            self._parts.workspace.notice.clear()
+            if self._parts.presenting.active:
+                self._parts.workspace.notice.clear()
             self._parts.workspace.setFocus()
             self._strip.scenes.thumbnails.stop()
         self._parts.player.set_editing(shown)

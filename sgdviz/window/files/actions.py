@@ -34,7 +34,6 @@ class FileActions(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window = window
         self._worker = worker
         self._document = document
         self._player = player
@@ -43,7 +42,7 @@ class FileActions(QObject):
 
     def choose_file(self) -> None:
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open a lesson or a table", self._preferences.folder, _OPENABLE
+            self._saver.window, "Open a lesson or a table", self._preferences.folder, _OPENABLE
         )
         if name:
             self.open(Path(name))

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from sgdviz.lessons.lesson_file import changed_on_disk, is_own_file, read_lesson
 from sgdviz.lessons.saved_tables import TableChoice, new_table_files
 from sgdviz.lessons.scene import Scene
 from sgdviz.window.files.document import Document
-from sgdviz.window.files.questions import Answers, ask, choose, choose_target
+from sgdviz.window.files.questions import Answers, ask, choose, choose_target, confirm
 from sgdviz.window.lesson_edits import LessonEdits
 from sgdviz.window.preferences import Preferences
 from sgdviz.window.presenting.lesson_player import LessonPlayer
@@ -47,9 +47,12 @@ class Saver(QObject):
         self._difference = workspace.difference
         self._edits = edits
         self._preferences = preferences
+        self._carries_all = False
+        """Once asked for, this holds for later saves too, since an undo may bring references back."""
+        document.replaced.connect(self._on_replaced)
 
     @property
-    def _window(self) -> QWidget:
+    def window(self) -> QWidget:
         """The one with the controls, so that no question appears on a projector."""
         return self._workspace.bar.window()
 
@@ -65,10 +68,12 @@ class Saver(QObject):
     def may_drop_lesson(self) -> bool:
         """Asks first if it has unsaved changes."""
         self._unkept.compare()
+        if (unseen := self._unkept.held_notice) and not confirm(self.window, f"{unseen} Give them up?"):
+            return False
         if not (self._document.modified or self._document.unkept):
             return True
         question = f"Save the changes to {self._document.name}?"
-        answer = ask(self._window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
+        answer = ask(self.window, question, Answers.Save | Answers.Discard | Answers.Cancel, Answers.Save)
         return self.save() if answer == Answers.Save else answer == Answers.Discard
 
     def _settle_shown(self) -> bool:
@@ -84,10 +89,13 @@ class Saver(QObject):
             "Leave it out": self._unkept.let_go,
         }
         warning = self._workspace.takeaway_warning() if self._edits.entry is None else ""
-        if answer := choose(self._window, question + warning, *acts):
-            acts[answer]()
-        # A change that a press cannot hold has been refused, and is still on the stage.
-        return answer is not None and not self._document.unkept
+        if (answer := choose(self.window, question + warning, *acts)) is None:
+            return False
+        acts[answer]()
+        if self._document.unkept:
+            # A change that a press cannot hold has been refused, and is still on the stage.
+            self._workspace.notice.say(f"The lesson was not saved. {self._workspace.notice.text}")
+        return not self._document.unkept
 
     def _save_to(self, path: Path | None, carry_all: bool = False) -> bool:
         """With no path, it asks for one."""
@@ -95,7 +103,7 @@ class Saver(QObject):
         if path is None:
             stem = "-".join(re.findall(r"\w+", document.lesson.title.lower()))[:60] or "lesson"
             suggestion = document.path or Path(self._preferences.folder, f"{stem}.toml")
-            if (path := choose_target(self._window, "Save the lesson", suggestion, "Lesson")) is None:
+            if (path := choose_target(self.window, "Save the lesson", suggestion, "Lesson")) is None:
                 return False
             # The file dialog has asked about replacing another file.
             overwrite = not is_own_file(document.lesson, path)
@@ -108,13 +116,13 @@ class Saver(QObject):
                 "Overwrite the file",
                 "Reload, and lose my changes",
             )
-            answer = choose(self._window, question, copy, mine, theirs)
+            answer = choose(self.window, question, copy, mine, theirs)
             if answer == copy:
                 return self._save_to(None, carry_all)
             if answer != mine:
                 return answer == theirs and self._reload(path)
             overwrite = True
-        tables = "carry all" if carry_all else self._table_choice()
+        tables = "carry all" if carry_all or self._carries_all else self._table_choice()
         return tables is not None and self._write(path, tables, overwrite)
 
     def _table_choice(self) -> TableChoice | None:
@@ -123,7 +131,7 @@ class Saver(QObject):
         names = ", ".join(file.name for file in files)
         question = f"Should the lesson carry a copy of the data from {names}, or read the file each time?"
         choices: dict[str, TableChoice] = {"Carry a copy": "carry new", "Refer to the file": "refer to new"}
-        return choices.get(choose(self._window, question, *choices) or "")
+        return choices.get(choose(self.window, question, *choices) or "")
 
     def _write(self, path: Path, tables: TableChoice, overwrite: bool) -> bool:
         document, say = self._document, self._workspace.notice.say
@@ -135,6 +143,7 @@ class Saver(QObject):
         except ValueError as error:
             say(f"The lesson was not saved. {error}")
             return False
+        self._carries_all = tables == "carry all"
         if self._session.original == before:
             self._session.original = document.scene
         self._preferences.add_recent(path)
@@ -163,3 +172,7 @@ class Saver(QObject):
             self._player.go_to(document.index)
         say(f"Reloaded {path.name}, which had been changed elsewhere.")
         return True
+
+    @Slot()
+    def _on_replaced(self) -> None:
+        self._carries_all = False
