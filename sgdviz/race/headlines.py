@@ -81,7 +81,9 @@ def method_words(standing: Standing) -> str:
     if changes or batch not in run.name.lower().split(", "):
         words.append(batch)
     if (changes or run.method.schedule != "constant") and standing.plan.scene.headline != "lr":
-        words.append(f"η\xa0{lr_in_use(standing)}")
+        # At the end of a schedule a tiny η, on its own, would seem to be why a run is stuck.
+        now = "now\xa0" * (run.method.schedule != "constant")
+        words.append(f"η\xa0{now}{lr_in_use(standing)}")
     return ", ".join(words)
 
 

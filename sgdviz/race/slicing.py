@@ -29,7 +29,8 @@ def plane_of_paths(race: Race) -> Generator[None, None, Plane]:
         basis = np.linalg.qr(offsets.T @ (offsets @ basis))[0]
         yield None
     directions = np.linalg.svd(offsets @ basis)[2][:2] @ basis.T
-    if race.plane.share_held is None:
+    # A first guess depends on the computer's speed, and a scene should look the same each time it opens.
+    if race.plane.share_held is None or race.held_back:
         # The start goes to the lower left, as it is for a line.
         directions[directions @ offsets[0] > 0] *= -1
     else:

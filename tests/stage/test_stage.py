@@ -119,7 +119,7 @@ def test_under_a_schedule_the_learning_rate_in_use_is_shown(qtbot):
         lr = 0.1 * (1 + math.cos(math.pi * max(update - 1, 0) / 100))
         constant, falling = staged(qtbot, scene, update).counters.words
         assert constant == "batch 50"
-        assert float(falling.removeprefix("batch 1, η\xa0")) == pytest.approx(lr, rel=0.03)
+        assert float(falling.removeprefix("batch 1, η\xa0now\xa0")) == pytest.approx(lr, rel=0.03)
 
 
 def test_after_a_change_the_batch_and_learning_rate_in_use_are_shown(qapp):

@@ -1,14 +1,18 @@
 """The landscape of a model with more than two weights, in the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import sgdviz
 from sgdviz.drawing.theme import THEMES
+from sgdviz.generators import finish
 from sgdviz.lessons.lesson import Lesson
 from sgdviz.lessons.scene import Scene
+from sgdviz.race.slicing import plane_of_paths
 from sgdviz.tables.columns import Columns
-from tests.stage.pixels import coloured, pixels
+from tests.stage.pixels import coloured, pixels, run_race
 from tests.window.driver import wait_until
 
 MOONS = Scene(pattern="moons", records=200, hidden=(6,), steps=300)
@@ -45,6 +49,15 @@ def test_the_cost_of_a_run_is_its_own_and_not_the_planes(launch):
     on_plane = data.cost(plane.weights_at(*moment.race.path(2)[-1]))
     assert moment.standings[2].cost() == pytest.approx(alone.cost[-1], rel=1e-9)
     assert on_plane != pytest.approx(alone.cost[-1], rel=1e-3)
+
+
+def test_a_scene_opens_on_the_same_slice_whatever_the_first_guess_was():
+    race = run_race(MOONS)
+    directions = finish(plane_of_paths(replace(race, plane=race.plan.problem.plane))).directions
+    guess = replace(race.plane, directions=-directions[::-1], share_held=0.5)
+    assert finish(plane_of_paths(replace(race, plane=guess, held_back=True))).directions == pytest.approx(
+        directions
+    )
 
 
 def test_ghosts_are_drawn_on_the_present_slice(launch):

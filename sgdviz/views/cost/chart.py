@@ -98,7 +98,7 @@ def _note(plan: Plan, excess: bool, stride: int) -> str:
     if size := sample_size(plan.problem):
         notes.append(f"from a sample of {size:,} records")
     if skips_updates(plan):
-        notes.append(f"at {MOST_MEASURED:,} updates")
+        notes.append(f"at {MOST_MEASURED:,} of the updates")
     elif stride > 1:
         notes.append(f"at one update in {stride:,}")
     text = ", ".join(notes)
