@@ -93,7 +93,7 @@ def test_an_epoch():
     n = plan.problem.n
     size, per_epoch = run.method.batch_size, run.update / run.epoch
     assert_says(3, n, size, per_epoch, n, size, per_epoch, n, run.update, run.epoch)
-    assert presses_of(SCENES[3])[-1].scene.at == per_epoch
+    assert presses_of(SCENES[3])[1].scene.at == per_epoch
     assert (run.method.sampling, plan.scene.stepwise) == ("shuffle", True)
 
 
