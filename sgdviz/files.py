@@ -3,10 +3,13 @@
 import os
 import shutil
 import stat
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+_WINDOWS_RETRIES = 20
 
 
 class ForceNeededError(ValueError):
@@ -85,6 +88,12 @@ def _replace_on_windows(draft: Path, path: Path) -> None:
     mode = path.stat().st_mode
     path.chmod(stat.S_IWRITE)
     try:
+        # Nor does it replace an open one, and virus scanners and sync programs open files for a moment.
+        for _ in range(_WINDOWS_RETRIES):
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.05)
         draft.replace(path)
     finally:
         path.chmod(mode)

@@ -1,5 +1,8 @@
 """Ctrl+S never discards an outside edit, and never leaves out what is shown without asking."""
 
+import os
+import threading
+
 import pytest
 
 from sgdviz.lessons.lesson_file import read_lesson
@@ -119,3 +122,11 @@ def test_ghosts_survive_undo_a_reset_leaving_the_scene_and_the_file(app, launch,
     save(app)
     assert "[scene.ghosts]" in file.read_text()
     assert ghost_path(launch(lesson=read_lesson(file), index=1)) == path
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows minds an open file")
+def test_a_file_that_another_program_has_open_for_a_moment_is_saved(app, file):
+    (closing := threading.Timer(0.4, file.open().close)).start()
+    save(app.type("Learning rate value", "0.3"), "Replace")
+    closing.join()
+    assert "lr = 0.3" in file.read_text()

@@ -33,7 +33,8 @@ class Recovery:
             try:
                 self._copy.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-                self._copy.with_suffix(".origin").write_bytes(bytes(path.resolve()) if path else b"")
+                # Not `resolve`, which on Windows opens the file, perhaps just as it is being saved.
+                self._copy.with_suffix(".origin").write_bytes(bytes(path.absolute()) if path else b"")
                 self._copy.with_suffix(".checksum").write_text(
                     lesson.source.checksum if lesson.source else ""
                 )

@@ -86,13 +86,13 @@ def draw_press(cards: OffscreenCards, press: Press, allowance: Allowance) -> Wor
     recorder = _Recorder(palette, start, first.words)
 
     cards.present(press)
-    began = time.monotonic()
+    began = time.perf_counter()
     for frame, position in positions.items():
         if not 0 < position < plan.stops_at:
             continue
         share = frame / FRAMES
         allowed = _FIRST_FRAME_SHARE + (1 - _FIRST_FRAME_SHARE) * share
-        spent = max(recorder.size / allowance.size, (time.monotonic() - began) / allowance.seconds)
+        spent = max(recorder.size / allowance.size, (time.perf_counter() - began) / allowance.seconds)
         if spent > allowed and len(recorder.film.seconds) > share * _FEWEST_FRAMES:
             recorder.film.left_out += 1
             continue
