@@ -122,17 +122,21 @@ def polygon(points: Floats) -> QPolygonF:
     return result
 
 
-def draw_arrow(painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float) -> None:
+def draw_arrow(
+    painter: QPainter, tail: QPointF, tip: QPointF, colour: str, width: float, rim: str | None = None
+) -> None:
+    """A rim of that colour parts it from whatever is below."""
     shaft = QLineF(tail, tip)
     if shaft.length() < 1:
         return
     along = (tip - tail) * (min(3 * width + 4, shaft.length()) / shaft.length())
     across = QPointF(-along.y(), along.x()) * 0.45
-    painter.setPen(pen(colour, width))
-    painter.drawLine(tail, tip - along)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawPolygon(QPolygonF([tip, tip - along + across, tip - along - across]))
+    for ink, extra in [(rim, 3), (colour, 0)] if rim else [(colour, 0)]:
+        painter.setPen(pen(ink, width + extra))
+        painter.drawLine(tail, tip - along)
+        painter.setPen(pen(ink, extra) if extra else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(ink))
+        painter.drawPolygon(QPolygonF([tip, tip - along + across, tip - along - across]))
 
 
 def layer_width(layer: int, layers: int) -> float:

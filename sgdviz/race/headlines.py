@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sgdviz.race.numbers import byte_size, short, significant
+from sgdviz.race.numbers import byte_size, percent, short, significant
 from sgdviz.race.plan import Plan, RunPlan
 from sgdviz.race.standings import Standing
 
@@ -21,7 +21,7 @@ class Cost:
 
     @property
     def percent_right(self) -> str:
-        return "–" if self.accuracy is None else f"{'' if self.exact else '≈ '}{self.accuracy:.0%}"
+        return "–" if self.accuracy is None else ("" if self.exact else "≈ ") + percent(self.accuracy)
 
     @property
     def rounded(self) -> str:

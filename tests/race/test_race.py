@@ -8,7 +8,7 @@ from sgdviz.generators import finish
 from sgdviz.lessons.scene import Scene, SettingError
 from sgdviz.race import captions, edits
 from sgdviz.race.loading import load_problem
-from sgdviz.race.numbers import byte_size, fixed, round_down, short
+from sgdviz.race.numbers import byte_size, fixed, percent, round_down, short
 from sgdviz.race.plan import make_plan
 from sgdviz.race.standings import final_standings, standings_at
 from sgdviz.race.timeline import Timeline
@@ -172,3 +172,7 @@ def test_a_table_named_by_a_roundabout_path_is_still_the_scenes_own(tmp_path):
     (tmp_path / "rows.csv").write_text("1,2\n2,5\n3,5\n")
     scene = Scene(table=tmp_path / "week" / ".." / "rows.csv")
     assert not planned(scene).departs_from(scene)
+
+
+def test_one_wrong_record_is_never_rounded_away():
+    assert [percent(each) for each in (1, 0.999, 0.864, 0.001, 0)] == ["100%", "99%", "86%", "1%", "0%"]

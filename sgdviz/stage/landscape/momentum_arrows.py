@@ -95,7 +95,6 @@ def _motion_marks(theme: Theme, frame: Frame, plane: Plane, update: WorkedUpdate
 
 def _arrow_mark(theme: Theme, tail: QPointF, tip: QPointF, colour: str) -> Mark:
     def paint(painter: QPainter) -> None:
-        draw_arrow(painter, tail, tip, theme.card, 8)
-        draw_arrow(painter, tail, tail + (tip - tail) * 0.98, colour, 5)
+        draw_arrow(painter, tail, tip, colour, 5, rim=theme.card)
 
     return Mark(("arrow", colour, tail.toTuple(), tip.toTuple()), around(tail, 15) | around(tip, 15), paint)

@@ -54,8 +54,7 @@ def draw_batch_arrows(
 
 
 def draw_full_arrow(painter: QPainter, theme: Theme, tail: QPointF, tip: QPointF) -> None:
-    draw_arrow(painter, tail, tip, theme.card, _FULL_WIDTH + 3)
-    draw_arrow(painter, tail, tip, theme.accent, _FULL_WIDTH)
+    draw_arrow(painter, tail, tip, theme.accent, _FULL_WIDTH, rim=theme.card)
 
 
 def _downhill(frame: Frame, point: Point, gradients: Floats) -> Floats | None:
