@@ -17,6 +17,7 @@ from sgdviz.stage.landscape.thinning import Thinner
 from sgdviz.stage.landscape.visits import Visits
 
 _PIXELS_PER_TURN = 20_000
+_VISITS_PER_TURN, _VISITS_PER_TURN_ON_A_SURFACE = 40_000, 6_000
 _HIDDEN_WIDTH = 1.5
 _MOST_LINES_IN_A_PILE = 3_000
 
@@ -101,7 +102,8 @@ class Trail:
     def advance(self) -> QRectF:
         """A millisecond or two of work towards what should be shown. Returns what it painted."""
         if self._visits and self._visits.counted < self._last_visit:
-            self._visits.advance(self._path, self._last_visit)
+            rows = _VISITS_PER_TURN_ON_A_SURFACE if self._surface else _VISITS_PER_TURN
+            self._visits.advance(self._path, min(self._last_visit, self._visits.counted + rows))
             return self._visits.box
         thinner = self._thinner
         if self._drawn == thinner.count_by(self._row) and thinner.scanned < self._row:

@@ -119,7 +119,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
         if before and (before.race is not moment.race or moment.playing > before.playing):
             self._stop_pointing()
         self._arrows.follow(moment)
-        self.redraw()
+        # In a tilt, more of the same race waits for the next frame: each picture of the surface is dear.
+        if moment.playing or not (before and before.race is moment.race and self._tilter.isActive()):
+            self.redraw()
 
     def fit_view(self) -> None:
         self.camera.refit()
@@ -137,7 +139,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     def finish(self) -> None:
         """Draw all that is due, however long it takes."""
-        if self._surface.moving:
+        if self._surface.moving or self._tilter.isActive():
             self._surface.arrive()
             self.redraw()
         self._refiner.stop()

@@ -8,7 +8,6 @@ from sgdviz.drawing.frame import Frame
 from sgdviz.race.track import DrawnPath
 
 _CELL = 3
-_ROWS_PER_TURN = 40_000
 _FAINTEST = 0.16
 
 
@@ -31,9 +30,9 @@ class Visits:
         cells = QRectF(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
         return QRectF(cells.topLeft() * _CELL + self._frame.box.topLeft(), cells.size() * _CELL)
 
-    def advance(self, path: DrawnPath, row: int) -> None:
-        """About a millisecond's counting towards this row."""
-        first, last = self.counted, min(row, self.counted + _ROWS_PER_TURN)
+    def advance(self, path: DrawnPath, last: int) -> None:
+        """Counts on, up to this row."""
+        first = self.counted
         self.counted, self._image = last, None
         spots, box = self._frame.place(path.points[first + 1 : last + 1]), self._frame.box
         across, down = (spots[:, 0] - box.left()) / _CELL, (spots[:, 1] - box.top()) / _CELL
