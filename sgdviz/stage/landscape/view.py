@@ -189,7 +189,9 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
             self._close_up.set_surface(None)
             self._close_up.set_drawings(drawings)
         self._annotator.annotate(theme, moment, main, self.close_up, self.overlay, self._paths)
-        self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else self._slice_seconds, reveal=True)
+        # Under a slider the paths are new at each move, and drawing them in one go spares a second paint.
+        seconds = self._slice_seconds if moment.dragging else _FRAME_SLICE_SECONDS
+        self._refine(_SURFACE_SLICE_SECONDS if picture and new_frame else seconds, reveal=True)
         if self._surface.moving and not self._tilter.isActive():
             self._tilter.start()
 
@@ -220,7 +222,7 @@ class Landscape(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def _slice_seconds(self) -> float:
-        """How long the paths may be drawn at a stretch. Under a slider, most are then painted only once."""
+        """How long the paths may be drawn at a stretch."""
         return _FRAME_SLICE_SECONDS if self._playing else _IDLE_SLICE_SECONDS
 
     @Slot()

@@ -62,7 +62,9 @@ class TableDialog(QDialog):
         self._skip_code = named("Skip the missing-value code", QCheckBox(self))
         self._model.addItems(list(MODELS))
         self._status = named("What was read", QLabel(self, textFormat=Qt.TextFormat.PlainText, wordWrap=True))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
+        buttons = QDialogButtonBox(self)
+        # Qt's standard button looks for an icon, which takes longer than all the rest of the dialog.
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self._use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
         self._use.setDefault(True)
         choices, reading = QHBoxLayout(), QHBoxLayout()
