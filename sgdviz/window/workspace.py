@@ -186,9 +186,7 @@ class Workspace(QWidget):
     @Slot()
     def _on_ghosts_changed(self) -> None:
         self.stage.landscape.ghosts = self.ghosts.moment
-        # Those of a new race wait for it to be displayed, since the old one may have other weights.
-        if self.stage.moment and self.stage.moment.race is self._followed:
-            self.stage.landscape.redraw()
+        self.stage.landscape.redraw()
 
     @Slot()
     def _on_moment_changed(self) -> None:

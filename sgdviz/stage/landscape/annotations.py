@@ -29,7 +29,8 @@ _WORD_GAPS = (16.0, 30.0, 50.0, 85.0)
 
 def drawings(theme: Theme, moment: Moment, ghosts: Moment | None, opacity: float) -> list[Drawing]:
     result: list[Drawing] = []
-    if ghosts is not None:
+    # A new scene's ghosts arrive just before its race, and anything may redraw the old one in between.
+    if ghosts is not None and ghosts.plan.problem.shares_axes_with(moment.plan.problem):
         for index in ghosts.drawn:
             colour = theme.runs[ghosts.plan.runs[index].style]
             result.append(_drawing(ghosts, index, moment, _stroke(theme, colour, 3, 3, 0.35)))
